@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ir/module.h"
+#include "satura/optimizer.h"
+
+namespace satura {
+
+struct PipelineOptions {
+  Level level = Level::saturate;
+  bool verify_each_pass = false;  // Throws InternalError, naming the pass.
+};
+
+// Functions that no entry point reaches are removed, unless the module has no entry point at all.
+void run_pipeline(Module& module, const PipelineOptions& options);
+
+}  // namespace satura

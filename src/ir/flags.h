@@ -1,0 +1,60 @@
+// What an instruction is allowed, and what it is held to.
+#pragma once
+
+#include <cstdint>
+
+namespace satura {
+
+class Flags {
+ public:
+  constexpr Flags() = default;
+  constexpr explicit Flags(unsigned bits) : bits_(static_cast<uint16_t>(bits)) {}
+
+  constexpr uint16_t bits() const { return bits_; }
+  constexpr bool has(Flags all) const { return (bits_ & all.bits_) == all.bits_; }
+  constexpr bool has_any(Flags any) const { return (bits_ & any.bits_) != 0; }
+  constexpr Flags operator|(Flags other) const { return Flags(bits_ | other.bits_); }
+  constexpr Flags operator&(Flags other) const { return Flags(bits_ & other.bits_); }
+  constexpr Flags operator-(Flags other) const { return Flags(bits_ & ~other.bits_); }
+  constexpr void operator|=(Flags other) { bits_ |= other.bits_; }
+  constexpr void operator-=(Flags other) { *this = *this - other; }
+  constexpr bool operator==(const Flags&) const = default;
+
+ private:
+  uint16_t bits_ = 0;
+};
+
+namespace flag {
+
+// Freedoms.
+constexpr Flags kNoNan{1 << 0}, kNoInf{1 << 1}, kNoSignedZero{1 << 2};
+constexpr Flags kReciprocal{1 << 3}, kContract{1 << 4}, kReassociate{1 << 5}, kTransform{1 << 6};
+constexpr Flags kRelaxed{1 << 7};
+constexpr Flags kNoSignedWrap{1 << 8}, kNoUnsignedWrap{1 << 9};
+
+// Duties.
+constexpr Flags kPrecise{1 << 10};       // Written as NoContraction.
+constexpr Flags kExplicitMode{1 << 11};  // Its float freedoms are written as FPFastMathMode.
+constexpr Flags kNonUniform{1 << 12};
+constexpr Flags kGuarded{1 << 13};  // Pinned where it stands, although its op may float.
+constexpr Flags kOrdered{1 << 14};  // Volatile or coherent; of a variable, not to be promoted.
+
+// The sign that an integer result was declared with. It binds the writer only if the value is relaxed.
+constexpr Flags kSigned{1 << 15};
+
+constexpr Flags kInexact = kReciprocal | kContract | kReassociate | kTransform;
+constexpr Flags kFloatFreedoms = kNoNan | kNoInf | kNoSignedZero | kInexact;
+constexpr Flags kNoWrap = kNoSignedWrap | kNoUnsignedWrap;
+constexpr Flags kFreedoms = kFloatFreedoms | kRelaxed | kNoWrap;
+
+}  // namespace flag
+
+// The flags of one instruction that stands for two: the freedoms of both and the duties of either.
+constexpr Flags stricter(Flags survivor, Flags other) {
+  Flags merged = (survivor & other & flag::kFreedoms) | (survivor - flag::kFreedoms) |
+                 (other - flag::kFreedoms - flag::kSigned);
+  if (survivor.has(flag::kSigned) != other.has(flag::kSigned)) merged -= flag::kRelaxed;
+  return merged;
+}
+
+}  // namespace satura

@@ -1,0 +1,131 @@
+// A function: a tree of regions, laid out flat.
+//
+// Markers open, divide and close constructs, so every walk is a loop and dominance is nesting:
+//
+//   if %c            loop %first        switch %x        block
+//     ...              %i = param       case 1, 2          ...
+//     exit             ...                ...              exit
+//   else               repeat %next       fallthrough    end
+//     ...            end                case default
+//     exit                                exit
+//   end                                 end
+//   %r = param
+//
+// Each region ends with its only terminator. The params that follow `loop`, `case` and `end` are the
+// phis: they take the arguments of the edge by which control arrives.
+//
+// A pinned instruction runs where it stands, and its result is visible until its region closes. Any
+// other value floats: it is visible wherever its arguments are, and its position is only a hint for
+// placement. Arguments always stand before their user.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+#include "ir/carried.h"
+#include "ir/flags.h"
+#include "ir/ops.h"
+
+namespace satura {
+
+// For each of up to 16 lanes, the lane that it reads.
+class LaneMap {
+ public:
+  constexpr LaneMap() = default;
+  constexpr explicit LaneMap(uint64_t bits) : bits_(bits) {}
+  static constexpr LaneMap identity(uint32_t count) {
+    return LaneMap(0xfedcba9876543210 & (~uint64_t{0} >> (64 - 4 * count)));
+  }
+
+  constexpr uint32_t operator[](size_t lane) const { return (bits_ >> (4 * lane)) & 15; }
+  constexpr void set(size_t lane, uint32_t source) {
+    bits_ = (bits_ & ~(uint64_t{15} << (4 * lane))) | uint64_t{source} << (4 * lane);
+  }
+  constexpr uint64_t bits() const { return bits_; }
+  constexpr bool operator==(const LaneMap&) const = default;
+
+ private:
+  uint64_t bits_ = 0;
+};
+
+struct Inst {
+  std::span<const Value> args() const { return {arg_data, arg_count}; }
+  Value arg(size_t i) const { return arg_data[i]; }
+  bool is_pinned() const { return has(op, kPinned) || flags.has(flag::kGuarded); }
+
+  // Views of `imm`; ops.def says which op has which.
+  Global global() const { return Global(imm); }
+  Form form() const { return Form(imm); }
+  FunctionId callee() const { return FunctionId(imm); }
+  LaneMap lanes() const { return LaneMap(imm); }
+  Value link() const { return Value(imm); }
+  uint32_t detail() const { return static_cast<uint32_t>(imm >> 32); }
+  static uint64_t detail_imm(uint32_t detail) { return uint64_t{detail} << 32; }
+
+  Op op = Op::nop;
+  Flags flags;
+  Type type;  // Signless; none if there is no result.
+  uint64_t imm = 0;
+  Origin origin;
+
+  // Set by Function.
+  uint32_t arg_count = 0;
+  const Value* arg_data = nullptr;
+};
+
+// The instructions of a function. Adding one may move the others, but never their argument lists.
+class Body {
+ public:
+  explicit Body(size_t expected_size = 0);
+
+  const Inst& operator[](Value value) const { return insts_[value]; }
+  Inst& edit(Value value) { return insts_[value]; }
+  HandleRange<Value> values() const { return insts_.keys(); }
+  uint32_t size() const { return insts_.size(); }
+  bool empty() const { return insts_.size() == 0; }
+
+  // Appends an instruction, and links it if it is a marker.
+  Value add(Inst inst, std::span<const Value> args);
+  Value add(const Inst& inst, std::initializer_list<Value> args = {}) {
+    return add(inst, std::span(args.begin(), args.size()));
+  }
+  void set_args(Value value, std::span<const Value> args);
+  // Turns the markers of the innermost open construct into nops, so that its code joins the enclosing region.
+  void dissolve();
+
+  HandleRange<Value> parameters() const { return params_from(Value(0)); }
+  HandleRange<Value> params(Value marker) const { return params_from(marker.next()); }
+  // Takes a step for each arm.
+  Value end_of(Value marker) const;
+  // The terminator of the region that an arm or `end` closes. None before a switch's first case.
+  Value terminator_before(Value marker) const;
+
+ private:
+  struct OpenConstruct {
+    Value first, last;
+  };
+
+  HandleRange<Value> params_from(Value first) const;
+  const Value* store(std::span<const Value> args);
+  void link_marker(Value marker);
+
+  Table<Value, Inst> insts_;
+  std::unique_ptr<std::pmr::monotonic_buffer_resource> arg_memory_;
+  std::vector<OpenConstruct> open_;
+};
+
+struct Function {
+  Type result;  // As declared, like the parameters. May be void.
+  std::vector<Type> parameters;
+  uint32_t control = 0;
+  Annotations annotations;
+  Form debug_definition;  // Its DebugFunctionDefinition.
+  bool is_removed = false;
+  Body body;  // Only the parameters, if the function is imported.
+};
+
+}  // namespace satura

@@ -1,0 +1,85 @@
+// The ops of the IR and what is known of each. They are declared in ops.def.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "ir/types.h"
+
+namespace satura {
+
+enum class Op : uint8_t {
+#define STRUCTURAL(identifier, ...) identifier,
+#define ARITHMETIC(name, ...) name,
+#include "ir/ops.def"
+};
+
+constexpr size_t kOpCount = static_cast<size_t>(Op::transpose) + 1;
+constexpr size_t kMaxArity = 4;
+
+enum Trait : uint16_t {
+  kPinned = 1 << 0,  // Always runs where it stands.
+  kOpens = 1 << 1,
+  kArm = 1 << 2,
+  kTerminator = 1 << 3,
+  kArithmetic = 1 << 4,
+  kLanewise = 1 << 5,     // Lane i of the result depends on lane i of each operand alone.
+  kMixesLanes = 1 << 6,   // Not lanewise, although its shapes would allow it.
+  kCommutative = 1 << 7,  // In its first two operands.
+  kTraps = 1 << 8,        // Some operands cause undefined behaviour, so it needs its guard.
+  kApproximate = 1 << 9,  // Vulkan only bounds its error, so two devices may differ.
+  kUnsigned = 1 << 10,    // SPIR-V wants an unsigned result type.
+  kSameSign = 1 << 11,    // SPIR-V wants the result's sign on each operand that shares its width.
+};
+
+// The types that a result or an operand may have. Within one instruction, all shapes that say "shared"
+// agree on the width or on the number of lanes.
+struct Shape {
+  static constexpr uint8_t kShared = 0, kAny = 254, kMatrix = 255;
+
+  Sort sort = Sort::none;  // None is any sort, the same in all such shapes that share their width.
+  uint8_t bits = kShared;  // A boolean's is 1.
+  uint8_t lanes = kShared;
+};
+
+// GPU work for each lane of the widest operand or result, in quarters of a plain instruction.
+constexpr uint8_t kFree = 0, kAlu = 4, kSlow = 8;
+
+struct Encoding {
+  enum class Set : uint8_t { none, core, glsl };
+  Set set = Set::none;
+  uint16_t opcode = 0;
+};
+
+struct OpInfo {
+  std::span<const Shape> operands() const { return {operand_shapes.data(), arity}; }
+
+  std::string_view name;
+  uint16_t traits = 0;
+  // The rest is for arithmetic only.
+  uint8_t arity = 0;
+  uint8_t cost = 0;
+  Shape result;
+  std::array<Shape, kMaxArity> operand_shapes{};
+  Encoding encoding;
+};
+
+extern const std::array<OpInfo, kOpCount> kOpTable;
+
+inline const OpInfo& info(Op op) { return kOpTable[static_cast<size_t>(op)]; }
+inline bool has(Op op, uint16_t any_of_traits) { return (info(op).traits & any_of_traits) != 0; }
+inline bool is_marker(Op op) { return op >= Op::block && op <= Op::end; }
+inline bool is_terminator(Op op) { return op >= Op::exit && op <= Op::halt; }
+inline bool is_arithmetic(Op op) { return op > Op::halt; }
+inline bool is_leaf(Op op) { return op >= Op::constant && op <= Op::global; }
+
+std::optional<Op> op_named(std::string_view name);
+
+// The result type of an arithmetic op, or none if the operands do not fit it. Where they leave the
+// result open, as for a conversion, `wanted` settles it.
+Type result_type(Types& types, Op op, std::span<const Type> operands, Type wanted = {});
+
+}  // namespace satura
