@@ -25,7 +25,7 @@ struct InternalError : std::runtime_error {
 
 template <class Error = InvalidInput, class... Args>
 [[noreturn, gnu::cold]] void fail(fmt::format_string<Args...> pattern, Args&&... args) {
-  throw Error(format(pattern, std::forward<Args>(args)...));
+  throw Error(satura::format(pattern, std::forward<Args>(args)...));
 }
 
 }  // namespace satura
