@@ -55,6 +55,10 @@ class LaneMap {
 struct Inst {
   std::span<const Value> args() const { return {arg_data, arg_count}; }
   Value arg(size_t i) const { return arg_data[i]; }
+  // A copy that borrows `args`, to describe an instruction that is in no body yet.
+  Inst with_args(std::span<const Value> args) const {
+    return {op, flags, type, imm, origin, static_cast<uint32_t>(args.size()), args.data()};
+  }
   bool is_pinned() const { return has(op, kPinned) || flags.has(flag::kGuarded); }
 
   // Views of `imm`; ops.def says which op has which.

@@ -4,29 +4,52 @@
 #include <span>
 
 #include "ir/module.h"
+#include "simplify/instruction_set.h"
 
 namespace satura {
 
 class Builder {
  public:
-  Builder(Module& module, Body& body, size_t expected_size);
+  Builder(Module& module, Body& body, size_t expected_size, Sharing sharing = Sharing::across_flags);
 
   // For what depends on its arguments alone: leaves, moves, accesses, arithmetic, loads of memory that
   // never changes, and pure or guarded carried instructions. Returns a visible value that computes the
   // same, old or new. An op that can trap is guarded here, unless its operands show that it is safe.
   Value build(Inst inst, std::span<const Value> args);
-  Value build(const Inst& inst, std::initializer_list<Value> args = {});
+  Value build(const Inst& inst, std::initializer_list<Value> args = {}) {
+    return build(inst, std::span(args.begin(), args.size()));
+  }
   // A `constant`, `undef` or `global`, whichever fits. Integer constants become signless.
   Value leaf(Global global);
   Value undef(Type type);
+  // A numeric constant. Lanes past the type's own are ignored.
+  Value constant(Type type, std::span<const uint64_t> lanes);
+  // `count` lanes of a scalar or vector.
+  Value swizzle(Value source, LaneMap lanes, uint32_t count, Origin origin = {});
 
   // Adds the instruction as it is: for markers, params, terminators and effects.
-  Value append(const Inst& inst, std::span<const Value> args = {});
+  Value append(const Inst& inst, std::span<const Value> args = {}) { return set_.append(inst, args); }
+  // Like `build` for an instruction that is already as simple as it gets.
+  Value share(const Inst& inst, std::span<const Value> args);
 
   // Pinned values that were added since `scope()` go out of sight at `close_scope`, with all that uses them.
-  size_t scope() const;
-  void close_scope(size_t scope);
-  bool is_visible(Value value) const;
+  size_t scope() const { return set_.scope(); }
+  void close_scope(size_t scope) { set_.close_scope(scope); }
+  bool is_visible(Value value) const { return set_.is_visible(value); }
+
+  Module& module() const { return module_; }
+  const Body& body() const { return body_; }
+  const TypeInfo& type_of(Value value) const { return module_.types[body_[value].type]; }
+  InstructionSet& instruction_set() { return set_; }
+
+ private:
+  Value simplify(const Inst& inst);
+  Value arithmetic(Inst inst);
+  Value access(Inst inst);
+
+  Module& module_;
+  Body& body_;
+  InstructionSet set_;
 };
 
 }  // namespace satura

@@ -1,0 +1,75 @@
+#include "simplify/instruction_set.h"
+
+#include <algorithm>
+
+namespace satura {
+
+InstructionSet::Key::Key(const Inst& inst_with_args)
+    : inst(inst_with_args), hash(hash_mix(static_cast<uint64_t>(inst.op) << 32, inst.type.index)) {
+  hash = hash_mix(hash, inst.imm);
+  std::span<const Value> args = inst.args();
+  if (has(inst.op, kCommutative)) {
+    const auto [low, high] = std::minmax(args[0].index, args[1].index);
+    hash = hash_mix(hash, uint64_t{high} << 32 | low);
+    args = args.subspan(2);
+  }
+  for (const Value arg : args) hash = hash_mix(hash, arg.index);
+}
+
+InstructionSet::InstructionSet(Body& body, size_t expected_size, Sharing sharing)
+    : body_(body), sharing_(sharing), table_(expected_size / 2), places_(expected_size) {}
+
+bool InstructionSet::matches(const Inst& wanted, Value value) const {
+  const Inst& inst = body_[value];
+  if (inst.op != wanted.op || inst.type != wanted.type || inst.imm != wanted.imm) return false;
+  if (sharing_ == Sharing::equal_flags && inst.flags != wanted.flags) return false;
+  if (std::ranges::equal(inst.args(), wanted.args())) return true;
+  return has(inst.op, kCommutative) && inst.arg(0) == wanted.arg(1) && inst.arg(1) == wanted.arg(0) &&
+         std::ranges::equal(inst.args().subspan(2), wanted.args().subspan(2));
+}
+
+Value InstructionSet::find(const Key& key) {
+  const Value known = table_.find(key.hash, [&](Value value) { return matches(key.inst, value); });
+  if (!known || !is_visible(known)) return {};
+
+  // A floating value may have users outside the region that a guarded one is confined to.
+  Flags& flags = body_.edit(known).flags;
+  if (flags.has(flag::kGuarded) && !key.inst.flags.has(flag::kGuarded)) return {};
+  flags = stricter(flags, key.inst.flags - flag::kGuarded);
+  return known;
+}
+
+Value InstructionSet::add(const Key& key) {
+  const Value added = append(key.inst, key.inst.args());
+  table_.assign(key.hash, added, [&](Value value) { return matches(key.inst, value); });
+  return added;
+}
+
+Value InstructionSet::append(const Inst& inst, std::span<const Value> args) {
+  const Value value = body_.add(inst, args);
+  track(value);
+  return value;
+}
+
+void InstructionSet::adopt(Value value, bool is_shared) {
+  track(value);
+  if (is_shared) table_.insert(Key(body_[value]).hash, value);
+}
+
+void InstructionSet::track(Value value) {
+  const Inst& inst = body_[value];
+  uint32_t latest = 0;
+  if (inst.is_pinned()) {
+    latest = value.index + 1;
+    pinned_.push_back(value);
+  } else {
+    for (const Value arg : inst.args()) latest = std::max(latest, places_[arg].past_anchor);
+  }
+  places_.grow_to(value).past_anchor = latest;
+}
+
+void InstructionSet::close_scope(size_t scope) {
+  for (; pinned_.size() > scope; pinned_.pop_back()) places_[pinned_.back()].is_hidden = true;
+}
+
+}  // namespace satura
