@@ -14,10 +14,10 @@ struct Datum {
 
 // Ordered from best to worst.
 enum class Outcome : uint8_t {
-  exact,        // Every conforming device gives these bits, up to the payload of a NaN.
+  exact,  // These bits, up to the payload of a NaN. Where the mode is open: nearest even, denormals kept.
   approximate,  // One of the results that a device may give.
   undefined,    // An undefined value in some lane.
-  trap,         // Undefined behaviour.
+  trap,         // Undefined behaviour, or no one result: entry points demand opposite float modes.
 };
 
 struct Evaluation {
@@ -26,7 +26,8 @@ struct Evaluation {
   Lanes lanes{};
 };
 
-// The operands must fit the op, as `result_type` checks. The result is the same on every host.
+// The operands must fit the op, as `result_type` checks. The result is the same on every host,
+// provided that the thread has the default floating-point environment.
 Evaluation evaluate(const Module& module, Op op, const TypeInfo& result, std::span<const Datum> operands);
 
 }  // namespace satura
