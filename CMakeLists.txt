@@ -17,6 +17,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 # Fusing a multiply and an add would make folded constants depend on the host.
 add_compile_options(-ffp-contract=off)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections)
+# GCC 12 misreads the moves of Boost's small vectors.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)
 add_link_options(-Wl,--gc-sections)
 if(SATURA_WERROR)
   add_compile_options(-Werror)

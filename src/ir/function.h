@@ -84,7 +84,8 @@ struct Inst {
 // The instructions of a function. Adding one may move the others, but never their argument lists.
 class Body {
  public:
-  explicit Body(size_t expected_size = 0);
+  Body() : Body(0) {}
+  explicit Body(size_t expected_size);
 
   const Inst& operator[](Value value) const { return insts_[value]; }
   Inst& edit(Value value) { return insts_[value]; }

@@ -73,6 +73,8 @@ inline const OpInfo& info(Op op) { return kOpTable[static_cast<size_t>(op)]; }
 inline bool has(Op op, uint16_t any_of_traits) { return (info(op).traits & any_of_traits) != 0; }
 inline bool is_marker(Op op) { return op >= Op::block && op <= Op::end; }
 inline bool is_terminator(Op op) { return op >= Op::exit && op <= Op::halt; }
+// The terminators that stay in the function, and name a construct by link().
+inline bool is_edge_terminator(Op op) { return op >= Op::exit && op <= Op::fallthrough; }
 inline bool is_arithmetic(Op op) { return op > Op::halt; }
 inline bool is_leaf(Op op) { return op >= Op::constant && op <= Op::global; }
 

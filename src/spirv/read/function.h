@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "spirv/read/context.h"
+#include "spirv/read/module_terms.h"
+
+namespace satura {
+
+// `code` runs from OpFunction to just before OpFunctionEnd. All signatures must be read before any body.
+void read_signature(ReadContext& context, std::span<const Instruction> code);
+void read_body(ReadContext& context, const ModuleTerms& terms, std::span<const Instruction> code);
+
+}  // namespace satura
