@@ -33,6 +33,7 @@ set(SATURA_KHRONOS_DIR "" CACHE PATH "A prefix that holds SPIRV-Headers, SPIRV-T
 find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.core.grammar.json HINTS ${SATURA_KHRONOS_DIR}/include REQUIRED)
 
 add_subdirectory(src)
+add_subdirectory(tools)
 
 if(SATURA_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,53 @@
+#include "satura/optimizer.h"
+
+#include <new>
+
+#include "api/pipeline.h"
+#include "ir/verify.h"
+#include "spirv/grammar.h"
+#include "spirv/reader.h"
+#include "spirv/writer.h"
+#include "support/error.h"
+
+namespace satura {
+namespace {
+
+std::vector<uint32_t> transform(std::span<const uint32_t> words, Level level) {
+  Module module = read_spirv(words);
+  try {
+    run_pipeline(module, {.level = level});
+    return write_spirv(module, level == Level::none ? Unused::keep : Unused::drop);
+  } catch (const InvalidInstruction& error) {
+    // The reader has verified the input, so satura made this instruction.
+    throw InternalError(error.what());
+  }
+}
+
+// Lets std::bad_alloc through, since filling in a result needs memory too.
+Result try_to_optimize(std::span<const uint32_t> words, const Options& options) {
+  try {
+    return {.status = Status::optimized, .words = transform(words, options.level)};
+  } catch (const Unsupported& error) {
+    return {Status::unchanged, error.what(), {words.begin(), words.end()}};
+  } catch (const InvalidInput& error) {
+    return {Status::invalid_input, error.what()};
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    return {Status::internal_error, format("internal error: {}", error.what())};
+  }
+}
+
+}  // namespace
+
+Result optimize(std::span<const uint32_t> words, const Options& options) noexcept {
+  try {
+    return try_to_optimize(words, options);
+  } catch (const std::bad_alloc&) {
+    return {Status::out_of_memory, "out of memory"};  // Short enough for a string to hold in place.
+  }
+}
+
+std::string version() { return format("{} (SPIR-V grammar {})", SATURA_VERSION, grammar::version()); }
+
+}  // namespace satura

@@ -1,0 +1,16 @@
+find_package(CLI11 REQUIRED)
+
+add_library(tool_support STATIC common/arguments.cpp common/module_file.cpp common/system_posix.cpp)
+target_include_directories(tool_support PUBLIC .)
+target_link_libraries(tool_support PUBLIC satura_core PRIVATE CLI11::CLI11)
+# CLI11's code runs once, so the pages that it fills cost more than its instructions.
+set_source_files_properties(common/arguments.cpp PROPERTIES COMPILE_OPTIONS -Os)
+
+foreach(tool IN ITEMS satura-opt)
+  add_executable(${tool} ${tool}/main.cpp)
+  target_link_libraries(${tool} PRIVATE tool_support)
+  set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  if(SATURA_STATIC_TOOLS)
+    target_link_options(${tool} PRIVATE -static)
+  endif()
+endforeach()

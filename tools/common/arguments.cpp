@@ -1,0 +1,107 @@
+#include "common/arguments.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cstdio>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "common/module_file.h"
+#include "support/format.h"
+
+namespace satura::tool {
+namespace {
+
+constexpr const char* kOptimizerHelp = R"(Optimizes a SPIR-V module.
+
+Usage: satura-opt [FLAGS] [INPUT] -o OUTPUT
+
+  INPUT        A binary module. None or - is standard input.
+  -o OUTPUT    Replaced whole or not at all; may be the input. - is standard output.
+  -O           Simplify, then search for cheaper equal forms. The default.
+  -O1          Only simplify.
+  -O0          Read the module and write it back.
+  --validate   Also check the input and the output with spirv-val, from the PATH.
+  --version    Print the version, and that of the SPIR-V grammar.
+  -h, --help   Print this help.
+)";
+
+constexpr const char* kSaturaHelp = R"(Looks into SPIR-V modules. To optimize one, use satura-opt.
+
+Usage: satura print [-O1 | -O] [INPUT]
+
+  print        Show a module as IR text: as it is read, or after the passes of a level.
+  INPUT        A binary module or IR text. None or - is standard input.
+  --version    Print the version, and that of the SPIR-V grammar.
+  -h, --help   Print this help.
+)";
+
+// CLI11 has no flag whose value can only be attached. So -O always takes a value, and a bare -O gets this
+// one, which no command line can hold.
+constexpr std::string_view kBareLevel("\0", 1);
+
+void add_level(CLI::App& app, Level& level) {
+  const auto choose = [&level](const CLI::results_t& suffixes) {
+    for (const std::string& suffix : suffixes) {
+      if (suffix != kBareLevel && suffix != "0" && suffix != "1") {
+        throw CLI::ValidationError(satura::format("unknown level -O{}: use -O0, -O1 or -O", suffix));
+      }
+      level = suffix == "0" ? Level::none : suffix == "1" ? Level::simplify : Level::saturate;
+    }
+    return true;
+  };
+  app.add_option("-O", choose, "")->take_all();
+}
+
+std::optional<Exit> parse(CLI::App& app, const char* help, int count, const char* const* arguments) {
+  app.set_version_flag("--version", [&app] { return app.get_name() + " " + version(); });
+  // CLI11 takes them last first.
+  std::vector<std::string> words;
+  for (int i = count - 1; i > 0; --i) {
+    if (words.emplace_back(arguments[i]) == "-O") words.back() += kBareLevel;
+  }
+  try {
+    app.parse(std::move(words));
+    return std::nullopt;
+  } catch (const CLI::CallForVersion& request) {
+    std::puts(request.what());
+    return Exit{0};
+  } catch (const CLI::CallForHelp&) {
+    std::fputs(help, stdout);
+    return Exit{0};
+  } catch (const CLI::ParseError& error) {
+    // A misspelt flag or command explains a missing one, so it comes first.
+    const std::vector<std::string> unknown = app.remaining(true);
+    const std::string cause = unknown.empty() ? error.what() : "unexpected argument " + unknown.front();
+    report("error", satura::format("{} (see {} --help)", cause, app.get_name()));
+    return Exit{1};
+  }
+}
+
+}  // namespace
+
+std::variant<Exit, OptimizeCommand> parse_satura_opt_arguments(int count, const char* const* arguments) {
+  OptimizeCommand command;
+  CLI::App app("", "satura-opt");
+  app.add_option("INPUT", command.input);
+  app.add_option("-o", command.output)->required();
+  add_level(app, command.options.level);
+  app.add_flag_callback("--validate", [&command] { command.validate = true; });
+  if (const auto exit = parse(app, kOptimizerHelp, count, arguments)) return *exit;
+  return command;
+}
+
+std::variant<Exit, PrintCommand> parse_satura_arguments(int count, const char* const* arguments) {
+  PrintCommand command;
+  CLI::App app("", "satura");
+  app.require_subcommand(1);
+  CLI::App& print = *app.add_subcommand("print");
+  print.add_option("INPUT", command.input);
+  add_level(print, command.level);
+  if (const auto exit = parse(app, kSaturaHelp, count, arguments)) return *exit;
+  return command;
+}
+
+}  // namespace satura::tool

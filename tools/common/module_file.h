@@ -1,0 +1,27 @@
+// A module as the bytes of a file, and messages that name the file.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace satura::tool {
+
+// Whether the bytes start with SPIR-V's magic number, in either order.
+bool is_spirv(std::string_view bytes);
+// Throws InvalidInput if the bytes are not whole words.
+std::vector<uint32_t> to_words(std::string_view bytes);
+std::string_view to_bytes(std::span<const uint32_t> words);
+
+std::string input_name(const std::string& path);
+std::string output_name(const std::string& path);
+
+// Prints `SEVERITY: TEXT` to standard error.
+void report(std::string_view severity, std::string_view text);
+// Prints `error: PLACE: cause`, and returns the exit status for it.
+int report_failure(std::string_view place, const std::exception& error);
+
+}  // namespace satura::tool

@@ -1,0 +1,26 @@
+// All that the tools ask of the operating system. Failures throw std::runtime_error.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace satura::tool {
+
+// For a process that does one short job.
+void prepare_process();
+
+// The path "-" is standard input or standard output.
+std::string read_file(const std::string& path);
+// A file is replaced whole or not at all, also behind a symbolic link. Pipes and devices are written to.
+void write_file(const std::string& path, std::string_view bytes);
+
+struct ProgramResult {
+  bool succeeded = false;
+  std::string output;  // Of both streams.
+};
+
+// Finds the program on the PATH, and runs it without a shell.
+ProgramResult run_program(std::span<const char* const> command, std::string_view input);
+
+}  // namespace satura::tool

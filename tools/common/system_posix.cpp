@@ -1,0 +1,190 @@
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "common/system.h"
+#include "support/error.h"
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#else
+extern char** environ;
+#endif
+
+namespace satura::tool {
+namespace {
+
+using FileStatus = struct stat;
+
+[[noreturn]] void fail_to(std::string_view action, int code = errno) {
+  fail<std::runtime_error>("cannot {}: {}", action, std::strerror(code));
+}
+
+class Descriptor {
+ public:
+  Descriptor(int number, std::string_view purpose) : number_(number) {
+    if (number < 0) fail_to(purpose);
+  }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (number_ >= 0) close(number_);
+  }
+
+  int number() const { return number_; }
+  // Network file systems report a failed write only here.
+  void finish_writing() {
+    if (close(std::exchange(number_, -1)) != 0) fail_to("write");
+  }
+
+ private:
+  int number_;
+};
+
+std::string read_all(int descriptor) {
+  constexpr size_t kPipeCapacity = 1 << 16;
+  FileStatus status{};
+  const bool has_size = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+  // The spare byte lets the end of the file show without growing the buffer.
+  std::string bytes(has_size ? static_cast<size_t>(status.st_size) + 1 : kPipeCapacity, '\0');
+  size_t size = 0;
+  while (true) {
+    if (size == bytes.size()) bytes.resize(2 * size);
+    const ssize_t count = read(descriptor, &bytes[size], bytes.size() - size);
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) fail_to("read");
+    if (count > 0) size += static_cast<size_t>(count);
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
+void write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) fail_to("write");
+    if (count > 0) bytes.remove_prefix(static_cast<size_t>(count));
+  }
+}
+
+void write_in_place(const std::string& path, std::string_view bytes) {
+  Descriptor file(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), "write");
+  write_all(file.number(), bytes);
+  file.finish_writing();
+}
+
+// The file that a chain of links ends at, which need not exist. None if the chain leads through /proc, as
+// that of /dev/stdout does: such a link stands for an open file, whatever it is now called.
+std::optional<std::string> follow_links(std::filesystem::path path) {
+  std::error_code no_link;
+  for (auto next = read_symlink(path, no_link); !no_link; next = read_symlink(path, no_link)) {
+    const std::filesystem::path folder = canonical(absolute(path).parent_path());
+    if (folder.native().starts_with("/proc/")) return std::nullopt;
+    path = folder / next;
+  }
+  return path;
+}
+
+// Renaming is atomic only within one file system, so the new file starts beside the old.
+void replace(const std::string& path, std::string_view bytes, const FileStatus* old) {
+  const std::string_view folder = std::string_view(path).substr(0, path.rfind('/') + 1);
+  std::string draft;
+  int number = -1;
+  for (int attempt = 0; attempt == 0 || (number < 0 && errno == EEXIST); ++attempt) {
+    draft = format("{}.satura-{}-{}.tmp", folder, getpid(), attempt);
+    number = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old != nullptr ? 0600 : 0666);
+  }
+  Descriptor file(number, "write");
+  try {
+    write_all(file.number(), bytes);
+    // Some file systems have no modes, and that is no reason to fail.
+    if (old != nullptr) fchmod(file.number(), old->st_mode & 0777);
+    file.finish_writing();
+    if (rename(draft.c_str(), path.c_str()) != 0) fail_to("write");
+  } catch (...) {
+    unlink(draft.c_str());
+    throw;
+  }
+}
+
+struct CloseStream {
+  void operator()(std::FILE* stream) const { std::fclose(stream); }
+};
+
+std::unique_ptr<std::FILE, CloseStream> temporary_file() {
+  std::unique_ptr<std::FILE, CloseStream> stream(std::tmpfile());
+  if (!stream) fail_to("create a temporary file");
+  return stream;
+}
+
+}  // namespace
+
+void prepare_process() {
+  // A file size limit then fails the write, so that it is reported and cleaned up.
+  std::signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+  // Fresh pages cost more than all else in malloc, so one heap serves every size and never shrinks.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  mallopt(M_TOP_PAD, 4 << 20);
+#endif
+}
+
+std::string read_file(const std::string& path) {
+  if (path == "-") return read_all(STDIN_FILENO);
+  return read_all(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC), "read").number());
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  if (path == "-") return write_all(STDOUT_FILENO, bytes);
+  FileStatus old{};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  if (!exists && errno != ENOENT) fail_to("write");
+  const std::optional<std::string> target = follow_links(path);
+  if (!target || (exists && !S_ISREG(old.st_mode))) return write_in_place(path, bytes);
+  if (exists && access(path.c_str(), W_OK) != 0) fail_to("write");
+  replace(*target, bytes, exists ? &old : nullptr);
+}
+
+// Files stand in for pipes, so that neither side can block the other.
+ProgramResult run_program(std::span<const char* const> command, std::string_view input) {
+  const auto in = temporary_file();
+  const auto out = temporary_file();
+  write_all(fileno(in.get()), input);
+  lseek(fileno(in.get()), 0, SEEK_SET);
+  std::vector<const char*> arguments(command.begin(), command.end());
+  arguments.push_back(nullptr);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, fileno(in.get()), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(out.get()), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(out.get()), STDERR_FILENO);
+  pid_t child = 0;
+  const int error =
+      posix_spawnp(&child, command[0], &actions, nullptr, const_cast<char**>(arguments.data()), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) fail_to(format("run {}", command[0]), error);
+
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0) {
+    if (errno != EINTR) fail_to(format("wait for {}", command[0]));
+  }
+  if (WIFSIGNALED(status)) fail<std::runtime_error>("{} died of signal {}", command[0], WTERMSIG(status));
+  lseek(fileno(out.get()), 0, SEEK_SET);
+  return {WEXITSTATUS(status) == 0, read_all(fileno(out.get()))};
+}
+
+}  // namespace satura::tool
