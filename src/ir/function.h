@@ -40,6 +40,9 @@ class LaneMap {
   static constexpr LaneMap identity(uint32_t count) {
     return LaneMap(0xfedcba9876543210 & (~uint64_t{0} >> (64 - 4 * count)));
   }
+  static constexpr LaneMap splat(uint32_t source, uint32_t count) {
+    return LaneMap(source * uint64_t{0x1111111111111111} & (~uint64_t{0} >> (64 - 4 * count)));
+  }
 
   constexpr uint32_t operator[](size_t lane) const { return (bits_ >> (4 * lane)) & 15; }
   constexpr void set(size_t lane, uint32_t source) {

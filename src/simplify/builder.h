@@ -4,13 +4,16 @@
 #include <span>
 
 #include "ir/module.h"
+#include "rules/licence.h"
+#include "rules/rule.h"
 #include "simplify/instruction_set.h"
 
 namespace satura {
 
 class Builder {
  public:
-  Builder(Module& module, Body& body, size_t expected_size, Sharing sharing = Sharing::across_flags);
+  Builder(Module& module, Body& body, size_t expected_size, const RuleTables& rules = builtin_rules(),
+          Sharing sharing = Sharing::across_flags);
 
   // For what depends on its arguments alone: leaves, moves, accesses, arithmetic, loads of memory that
   // never changes, and pure or guarded carried instructions. Returns a visible value that computes the
@@ -40,16 +43,22 @@ class Builder {
   Module& module() const { return module_; }
   const Body& body() const { return body_; }
   const TypeInfo& type_of(Value value) const { return module_.types[body_[value].type]; }
+  const RuleTables& rules() const { return rules_; }
+  const Licence& licence() const { return licence_; }
   InstructionSet& instruction_set() { return set_; }
 
  private:
   Value simplify(const Inst& inst);
   Value arithmetic(Inst inst);
+  Value rewrite_within_budget(const Inst& inst);
   Value access(Inst inst);
 
   Module& module_;
   Body& body_;
+  RuleTables rules_;
+  Licence licence_;
   InstructionSet set_;
+  uint32_t rewrite_depth_ = 0, rewrites_left_ = 0;
 };
 
 }  // namespace satura

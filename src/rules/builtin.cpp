@@ -1,0 +1,14 @@
+#include "rules/rule.h"
+
+namespace satura {
+namespace {
+
+#include "rule_tables.inc"
+
+constexpr RuleTables kTables{kRules, kTerms, kIndex, kBucketStarts};
+
+}  // namespace
+
+const RuleTables& builtin_rules() { return kTables; }
+
+}  // namespace satura

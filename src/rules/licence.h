@@ -1,0 +1,40 @@
+// What an instruction's flags and its module's float modes leave a rewrite free to do.
+#pragma once
+
+#include <array>
+
+#include "ir/module.h"
+
+namespace satura {
+
+// Whether float freedoms mean anything on the op. They do not on one that only moves bits.
+inline bool computes_with_floats(Op op) {
+  return info(op).result.sort == Sort::floating || info(op).operand_shapes[0].sort == Sort::floating;
+}
+
+class Licence {
+ public:
+  explicit Licence(const Module& module);
+
+  // Whether a rewrite that needs these freedoms may take the arithmetic instruction apart.
+  bool permits(const Body& body, const Inst& inst, Flags needs) const {
+    if (!computes_with_floats(inst.op)) return true;
+    return inst.flags.has(needs) && (!has_float_modes_ || modes_permit(body, inst, needs));
+  }
+
+  // Whether the op may be used at these types without a capability that the module lacks.
+  bool has_op(Op op, Type operand, Type result) const;
+  bool has_type(Type type) const;
+
+  // Whether a float that a rewrite computed from constants is far from overflow and underflow.
+  static bool is_in_range(uint64_t word, uint32_t bits, Flags flags);
+
+ private:
+  bool modes_permit(const Body& body, const Inst& inst, Flags needs) const;
+
+  const Module& module_;
+  std::array<FloatMode, 3> modes_;  // For 16, 32 and 64 bits.
+  bool has_float_modes_ = false;
+};
+
+}  // namespace satura

@@ -1,0 +1,196 @@
+// Finds the rules whose patterns fit an instruction. It tries both orders of commutative operands, and
+// follows lanes through swizzles.
+//
+// `Ways` tells how a value can be computed: in one way for a plain value, in several for a class.
+//
+//   Value canonical(Value) const;
+//   Signature signature(Value) const;
+//   bool any_way(Value, Visit) const;  // Visit: bool(Value node, bool is_equal). Stops at the first true.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "rules/licence.h"
+#include "rules/match.h"
+
+namespace satura {
+
+struct PlainValues {
+  static Value canonical(Value value) { return value; }
+  Signature signature(Value value) const { return signature_of(body[value].op); }
+  template <class Visit>
+  static bool any_way(Value value, Visit visit) {  // NOLINT(misc-no-recursion): as deep as the pattern.
+    return visit(value, true);
+  }
+
+  const Body& body;
+};
+
+// `Accept` is bool(const Match&), and ends the search by returning true. It may add to the body.
+template <class Ways, class Accept>
+class Matcher {
+ public:
+  Matcher(Module& module, const Body& body, const Licence& licence, const Ways& ways, Accept accept)
+      : module_(module), body_(body), licence_(licence), ways_(ways), accept_(accept) {}
+
+  // The root's arguments must be in the body, but it need not be itself.
+  bool find(const RuleTables& tables, RuleKind kind, const Inst& root) {
+    const std::span<const IndexEntry> candidates = tables.candidates(kind, root.op);
+    if (candidates.empty()) return false;
+
+    std::array<Value, kMaxArity> args;
+    std::array<Signature, kMaxArity> signatures;
+    signatures.fill(signature_of(Op::nop));
+    for (size_t i = 0; i < root.arg_count; ++i) {
+      args[i] = ways_.canonical(root.arg(i));
+      const Inst& arg = body_[args[i]];
+      signatures[i] = ways_.signature(arg.op == Op::swizzle ? ways_.canonical(arg.arg(0)) : args[i]);
+    }
+    const size_t other = has(root.op, kCommutative) ? 1 : 0;
+    for (const IndexEntry& entry : candidates) {
+      const auto fits = [&](size_t first, size_t second) {
+        return signatures[first] >> entry.operand_bits[0] & signatures[second] >> entry.operand_bits[1];
+      };
+      if (((fits(0, 1) | fits(other, 1 - other)) & signatures[2] >> entry.operand_bits[2] & 1) == 0) continue;
+      if (args[entry.equal_operands[0]] != args[entry.equal_operands[1]]) continue;
+      if (try_rule(tables, tables.rules[entry.rule], root)) return true;
+    }
+    return false;
+  }
+
+ private:
+  // What the instructions on the way to a term have in common.
+  struct Path {
+    Flags flags;
+    bool has_floats = false, is_equal = true;
+  };
+
+  bool try_rule(const RuleTables& tables, const Rule& rule, const Inst& root) {
+    match_.rule = &rule;
+    match_.terms = tables.terms_of(rule);
+    const TypeInfo& type = module_.types[root.type];
+    match_.views[0] = View::whole({}, type.lanes);
+    return admit_type(0, type) && match_op(0, root, {root.flags | flag::kFloatFreedoms});
+  }
+
+  bool admit_type(size_t index, const TypeInfo& type) {
+    const Term& term = match_.terms[index];
+    match_.types[index] = &type;
+    if (term.like != index) return match_.types[term.like]->scalar == type.scalar;
+    if (term.sort != Sort::none && term.sort != type.sort) return false;
+    return (term.bits == 0 || term.bits == type.bits) &&
+           (type.bits >= 32 || module_.allows_arithmetic(type.scalar));
+  }
+
+  // One lane, at the instruction that computes it.
+  std::pair<Value, uint32_t> source_of(const View& view, uint32_t lane) const {
+    const Inst& inst = body_[view.value];
+    const uint32_t read = view.lanes[lane];
+    if (inst.op != Op::swizzle) return {view.value, read};
+    return {ways_.canonical(inst.arg(read)), inst.lanes()[read]};
+  }
+
+  View through_swizzle(const View& view) const {
+    if (body_[view.value].op != Op::swizzle) return view;
+    View source{source_of(view, 0).first, view.count};
+    for (uint32_t lane = 0; lane < view.count; ++lane) {
+      const auto [value, read] = source_of(view, lane);
+      if (value != source.value) return view;
+      source.lanes.set(lane, read);
+    }
+    return source;
+  }
+
+  uint64_t constant_lane(Value value, uint32_t lane) const {
+    return module_.globals[body_[value].global()].lanes[lane];
+  }
+
+  bool hold_same_lanes(const View& a, const View& b) const {
+    if (a.count != b.count) return false;
+    for (uint32_t lane = 0; lane < a.count; ++lane) {
+      const auto left = source_of(a, lane);
+      const auto right = source_of(b, lane);
+      if (left == right) continue;
+      if (body_[left.first].op != Op::constant || body_[right.first].op != Op::constant) return false;
+      if (constant_lane(left.first, left.second) != constant_lane(right.first, right.second)) return false;
+    }
+    return true;
+  }
+
+  bool holds_literal(size_t index) const {
+    const View& view = match_.views[index];
+    uint64_t word = 0;
+    if (!encode_literal(match_.terms[index], match_.types[index]->bits, word)) return false;
+    for (uint32_t lane = 0; lane < view.count; ++lane) {
+      if (constant_lane(view.value, view.lanes[lane]) != word) return false;
+    }
+    return true;
+  }
+
+  // NOLINTBEGIN(misc-no-recursion): one level for each term of the pattern.
+  bool match_from(size_t index, Path path) {
+    if (index == match_.rule->pattern_size) return finish(path);
+
+    const Term& term = match_.terms[index];
+    const View& view = match_.views[index];
+    const bool is_constant = body_[view.value].op == Op::constant;
+    if (!admit_type(index, module_.types[body_[view.value].type])) return false;
+    switch (term.kind) {
+      case Term::Kind::op:
+        return ways_.any_way(view.value, [&](Value node, bool is_equal) {
+          if (body_[node].op != term.op) return false;
+          return match_op(index, body_[node], {path.flags, path.has_floats, path.is_equal && is_equal});
+        });
+      case Term::Kind::constant: return is_constant && match_from(index + 1, path);
+      case Term::Kind::literal: return is_constant && holds_literal(index) && match_from(index + 1, path);
+      case Term::Kind::bound:
+        return hold_same_lanes(view, match_.views[term.args[0]]) && match_from(index + 1, path);
+      default: return match_from(index + 1, path);
+    }
+  }
+
+  // `inst` is a copy, because accepting a match may move the body's instructions.
+  bool match_op(size_t index, const Inst inst, Path path) {
+    if (!licence_.permits(body_, inst, match_.rule->needs)) return false;
+    const bool has_floats = computes_with_floats(inst.op);
+    path.flags = stricter(path.flags, has_floats ? inst.flags : inst.flags | flag::kFloatFreedoms);
+    path.has_floats |= has_floats;
+
+    // An op that mixes lanes matches only as a whole, or as a scalar that is repeated.
+    const View& view = match_.views[index];
+    const bool is_lanewise = has(inst.op, kLanewise);
+    const uint32_t count = match_.types[index]->lanes;
+    if (!is_lanewise && count > 1 && (view.count != count || view.lanes != LaneMap::identity(count)))
+      return false;
+
+    const std::span<const uint8_t> operands = match_.terms[index].operands();
+    for (size_t i = 0; i < operands.size(); ++i) {
+      const Value arg = ways_.canonical(inst.arg(i));
+      match_.views[operands[i]] =
+          through_swizzle(is_lanewise ? View{arg, view.count, view.lanes}
+                                      : View::whole(arg, module_.types[body_[arg].type].lanes));
+    }
+    if (match_from(index + 1, path)) return true;
+    if (!has(inst.op, kCommutative)) return false;
+    std::swap(match_.views[operands[0]], match_.views[operands[1]]);
+    return match_from(index + 1, path);
+  }
+  // NOLINTEND(misc-no-recursion)
+
+  bool finish(Path path) {
+    match_.flags =
+        path.flags - flag::kNoWrap - flag::kGuarded - (path.has_floats ? Flags() : flag::kFloatFreedoms);
+    match_.is_equality = path.is_equal && match_.rule->is_equality;
+    return TermEvaluator(module_, body_, match_).condition_holds() && accept_(match_);
+  }
+
+  Module& module_;
+  const Body& body_;
+  const Licence& licence_;
+  const Ways& ways_;
+  Accept accept_;
+  Match match_;
+};
+
+}  // namespace satura

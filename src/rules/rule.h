@@ -1,0 +1,100 @@
+// Rules as flat tables. The built-in ones are constants that the build generates, and a RuleSet holds the
+// same tables for rules that were parsed at run time. docs/rules.md describes the language.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "ir/flags.h"
+#include "ir/ops.h"
+
+namespace satura {
+
+constexpr size_t kMaxPatternTerms = 16, kMaxRuleTerms = 96;
+
+// Functions that a rule may call besides the ops.
+enum class Builtin : uint8_t { bits, is_not_const, is_power_of_two, is_benign_sum, is_exact_product };
+
+// A node of a pattern, a condition or a replacement. Terms name each other by position within their rule.
+struct Term {
+  enum class Kind : uint8_t {
+    op,
+    variable,  // In a pattern: any value.
+    constant,  // In a pattern: any constant.
+    bound,     // The value that pattern term `args[0]` matched.
+    literal,
+    builtin,
+  };
+  static constexpr uint8_t kNone = 255;
+
+  std::span<const uint8_t> operands() const { return {args.data(), arity}; }
+
+  Kind kind = Kind::op;
+  Op op = Op::nop;
+  Builtin builtin = Builtin::bits;
+  uint8_t arity = 0;
+  std::array<uint8_t, kMaxArity> args{};
+
+  // The type of its lanes. What the rule leaves open is as in pattern term `like`.
+  Sort sort = Sort::none;
+  uint8_t bits = 0;
+  uint8_t like = kNone;
+
+  bool is_constant = false;  // Known as soon as the pattern has matched.
+  uint64_t literal = 0;      // A 64-bit integer, or the bits of a double.
+};
+
+enum class RuleKind : uint8_t {
+  simplification,  // Its replacement is never worse.
+  exploration,     // Only adds an alternative to the e-graph.
+};
+
+struct Rule {
+  std::string_view name;
+  RuleKind kind = RuleKind::simplification;
+  bool is_equality = false;  // Both sides have the same bits and are equally defined.
+  Flags needs;
+  uint32_t first_term = 0;
+  uint8_t pattern_size = 0;  // The pattern comes first, each term before its operands.
+  uint8_t replacement = 0;
+  uint8_t condition = Term::kNone;
+};
+
+// The ops that may compute a value, hashed into a word.
+using Signature = uint64_t;
+constexpr uint8_t kAnyOpBit = 63;
+constexpr uint8_t signature_bit(Op op) { return static_cast<uint8_t>(op) % kAnyOpBit; }
+constexpr Signature signature_of(Op op) {
+  return Signature{1} << signature_bit(op) | Signature{1} << kAnyOpBit;
+}
+
+// Enough of a pattern to rule most instructions out without looking at the rule.
+struct IndexEntry {
+  uint32_t rule = 0;
+  std::array<uint8_t, 3> operand_bits{};
+  std::array<uint8_t, 2> equal_operands{};  // One operand twice, if the pattern repeats none.
+};
+
+struct RuleTables {
+  std::span<const Term> terms_of(const Rule& rule) const { return terms.subspan(rule.first_term); }
+  static size_t bucket(RuleKind kind, Op root) {
+    return static_cast<size_t>(kind) * kOpCount + static_cast<size_t>(root);
+  }
+  // In the order in which the rules were written.
+  std::span<const IndexEntry> candidates(RuleKind kind, Op root) const {
+    const size_t i = bucket(kind, root);
+    return index.subspan(bucket_starts[i], bucket_starts[i + 1] - bucket_starts[i]);
+  }
+
+  std::span<const Rule> rules;
+  std::span<const Term> terms;
+  std::span<const IndexEntry> index;
+  std::span<const uint32_t> bucket_starts;
+};
+
+// From the files in rules/.
+const RuleTables& builtin_rules();
+
+}  // namespace satura

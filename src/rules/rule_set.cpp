@@ -1,0 +1,111 @@
+#include "rules/rule_set.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "rules/syntax.h"
+#include "support/format.h"
+
+namespace satura {
+namespace {
+
+// Whether defined operands always give the same defined result, and an undefined operand an undefined one.
+bool is_total(Op op) {
+  switch (op) {
+    case Op::ishl:
+    case Op::ushr:
+    case Op::sshr:
+    case Op::bit_insert:
+    case Op::ubit_extract:
+    case Op::sbit_extract:
+    case Op::uclamp:
+    case Op::sclamp:
+    case Op::fclamp:
+    case Op::nclamp:
+    case Op::fmin:
+    case Op::fmax:
+    case Op::fround:
+    case Op::ldexp:
+    case Op::select: return false;
+    default: return !has(op, kTraps | kApproximate);
+  }
+}
+
+// Cautious: calling an equality a one-way rewrite only loses some sharing.
+bool is_equality(const RuleSyntax& syntax) {
+  const Rule& rule = syntax.rule;
+  if (rule.needs != Flags()) return false;
+
+  uint32_t unused = 0;
+  for (size_t i = 0; i < rule.pattern_size; ++i) {
+    const Term& term = syntax.terms[i].term;
+    if (term.kind == Term::Kind::op && !is_total(term.op)) return false;
+    if (term.kind == Term::Kind::variable) unused |= 1U << i;
+  }
+  for (std::vector<uint8_t> work{rule.replacement}; !work.empty();) {
+    const uint8_t index = work.back();
+    const Term& term = syntax.terms[index].term;
+    work.pop_back();
+    if (term.is_constant) continue;
+    if (term.kind == Term::Kind::op && !is_total(term.op)) return false;
+    if (term.kind == Term::Kind::variable) unused &= ~(1U << index);
+    if (term.kind == Term::Kind::bound) work.push_back(term.args[0]);
+    work.insert(work.end(), term.operands().begin(), term.operands().end());
+  }
+  return unused == 0;
+}
+
+IndexEntry index_entry(uint32_t rule, std::span<const Term> terms) {
+  IndexEntry entry{.rule = rule};
+  entry.operand_bits.fill(kAnyOpBit);
+  const std::span<const uint8_t> operands = terms[0].operands();
+  for (size_t i = 0; i < std::min(operands.size(), entry.operand_bits.size()); ++i) {
+    const Term& operand = terms[operands[i]];
+    if (operand.kind == Term::Kind::op) entry.operand_bits[i] = signature_bit(operand.op);
+    if (operand.kind == Term::Kind::constant || operand.kind == Term::Kind::literal) {
+      entry.operand_bits[i] = signature_bit(Op::constant);
+    }
+    // Commuting the first two operands must leave the pair as it is.
+    if (operand.kind != Term::Kind::bound || (i > 1 && has(terms[0].op, kCommutative))) continue;
+    const auto first = std::ranges::find(operands, operand.args[0]);
+    if (first == operands.end()) continue;
+    entry.equal_operands = {static_cast<uint8_t>(first - operands.begin()), static_cast<uint8_t>(i)};
+  }
+  return entry;
+}
+
+}  // namespace
+
+void RuleSet::load(std::string_view file_name, std::string_view text) {
+  RuleLexer lexer(file_name, text);
+  while (lexer.peek().kind != Token::Kind::end) {
+    RuleSyntax syntax = parse_rule(lexer);
+    infer_types(lexer, syntax);
+    const auto [name, is_new] = names_.emplace(syntax.name.text);
+    if (!is_new) lexer.fail_at(syntax.name, format("there is already a rule '{}'", *name));
+
+    syntax.rule.name = *name;
+    syntax.rule.is_equality = is_equality(syntax);
+    syntax.rule.first_term = static_cast<uint32_t>(terms_.size());
+    rules_.push_back(syntax.rule);
+    for (const TermSyntax& written : syntax.terms) terms_.push_back(written.term);
+  }
+  build_index();
+}
+
+void RuleSet::build_index() {
+  const auto bucket_of = [&](const IndexEntry& entry) {
+    const Rule& rule = rules_[entry.rule];
+    return RuleTables::bucket(rule.kind, terms_[rule.first_term].op);
+  };
+  index_.clear();
+  bucket_starts_.assign(2 * kOpCount + 1, 0);
+  for (uint32_t rule = 0; rule < rules_.size(); ++rule) {
+    index_.push_back(index_entry(rule, tables().terms_of(rules_[rule])));
+    ++bucket_starts_[bucket_of(index_.back()) + 1];
+  }
+  std::partial_sum(bucket_starts_.begin(), bucket_starts_.end(), bucket_starts_.begin());
+  std::ranges::stable_sort(index_, {}, bucket_of);
+}
+
+}  // namespace satura

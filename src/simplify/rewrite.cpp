@@ -1,0 +1,135 @@
+#include "simplify/rewrite.h"
+
+#include <algorithm>
+#include <array>
+
+#include "rules/matcher.h"
+#include "simplify/fold.h"
+
+namespace satura {
+namespace {
+
+// Terms become views, so a swizzle is only made where an instruction needs it. A view of no value means
+// that the rule cannot apply.
+class Replacement {
+ public:
+  Replacement(Builder& builder, const Match& match, const Inst& root)
+      : builder_(builder),
+        types_(builder.module().types),
+        match_(match),
+        root_(root),
+        constants_(builder.module(), builder.body(), match) {}
+
+  Value build() {
+    const View view = term(match_.rule->replacement);
+    const uint32_t count = types_[root_.type].lanes;
+    if (!view.value || (view.count != 1 && view.count != count)) return {};
+    const Value value = materialize(view, count);
+    return builder_.body()[value].type == root_.type ? value : Value();
+  }
+
+ private:
+  View whole(Value value) const { return View::whole(value, builder_.type_of(value).lanes); }
+
+  Type type_of(const View& view) const {
+    const TypeInfo& type = builder_.type_of(view.value);
+    return type.kind == TypeKind::matrix ? type.signless : types_.with_lanes(type.signless, view.count);
+  }
+
+  // Either all the view's lanes, or its first one `count` times.
+  Value materialize(const View& view, uint32_t count) {
+    const LaneMap lanes = count == view.count ? view.lanes : LaneMap::splat(view.lanes[0], count);
+    const TypeInfo& type = builder_.type_of(view.value);
+    if (type.kind == TypeKind::matrix || (type.lanes == count && lanes == LaneMap::identity(count))) {
+      return view.value;
+    }
+    return builder_.swizzle(view.value, lanes, count, root_.origin);
+  }
+
+  // A sum of constants may cancel, but a product that becomes zero has underflowed.
+  bool is_in_range(const Term& computed, const Constant& constant) const {
+    const TypeInfo& type = types_[constant.type];
+    const bool is_sum = computed.op == Op::fadd || computed.op == Op::fsub;
+    const bool can_grow = is_sum || computed.op == Op::fmul || has(computed.op, kApproximate);
+    if (type.sort != Sort::floating || !can_grow) return true;
+    return std::all_of(constant.lanes.begin(), constant.lanes.begin() + type.lanes, [&](uint64_t lane) {
+      return (is_sum && lane == 0) || Licence::is_in_range(lane, type.bits, match_.flags);
+    });
+  }
+
+  View constant(uint8_t index) {
+    Constant result;
+    if (!constants_.evaluate(index, result) || !builder_.licence().has_type(result.type)) return {};
+    if (!is_in_range(match_.terms[index], result)) return {};
+    const TypeInfo& type = types_[result.type];
+    const bool is_splat =
+        std::count(result.lanes.begin(), result.lanes.begin() + type.lanes, result.lanes[0]) == type.lanes;
+    const Value value = builder_.constant(result.type, result.lanes);
+    return is_splat && type.kind != TypeKind::matrix ? View{value, type.lanes, LaneMap()} : whole(value);
+  }
+
+  // NOLINTBEGIN(misc-no-recursion): no deeper than a rule.
+  View term(uint8_t index) {
+    const Term& node = match_.terms[index];
+    if (node.is_constant) return constant(index);
+    return node.kind == Term::Kind::bound ? match_.views[node.args[0]] : op(node);
+  }
+
+  View op(const Term& node) {
+    std::array<View, kMaxArity> views;
+    std::array<Type, kMaxArity> types;
+    bool is_uniform = has(node.op, kLanewise);
+    for (size_t i = 0; i < node.arity; ++i) {
+      views[i] = term(node.args[i]);
+      if (!views[i].value) return {};
+      types[i] = type_of(views[i]);
+      is_uniform = is_uniform && views[i].is_uniform();
+    }
+    const Type scalar = constants_.type_of(node, 1);
+    if (is_conversion_to_itself(node.op, types_[types[0]], scalar)) return views[0];
+    const Type type = broadcast_operands(types_, node.op, std::span(types).first(node.arity), scalar);
+    if (!type || !builder_.licence().has_op(node.op, types[0], type)) return {};
+
+    // Lanes that all compute the same are computed once.
+    std::array<Value, kMaxArity> args;
+    for (size_t i = 0; i < node.arity; ++i)
+      args[i] = materialize(views[i], is_uniform ? 1 : types_[types[i]].lanes);
+    const Inst inst =
+        Inst{node.op, flags_for(node.op), is_uniform ? scalar : type, 0, root_.origin}.with_args(
+            std::span(args).first(node.arity));
+    if (!root_.is_pinned() && may_trap(builder_.module(), builder_.body(), inst)) return {};
+    const Value value = builder_.build(inst, inst.args());
+    return is_uniform ? View{value, types_[type].lanes, LaneMap()} : whole(value);
+  }
+  // NOLINTEND(misc-no-recursion)
+
+  Flags flags_for(Op op) const {
+    if (computes_with_floats(op)) return match_.flags;
+    return match_.flags - flag::kFloatFreedoms - flag::kPrecise - flag::kExplicitMode;
+  }
+
+  Builder& builder_;
+  Types& types_;
+  const Match& match_;
+  const Inst& root_;
+  TermEvaluator constants_;
+};
+
+}  // namespace
+
+Value build_replacement(Builder& builder, const Match& match, const Inst& root) {
+  return Replacement(builder, match, root).build();
+}
+
+Value rewrite(Builder& builder, const Inst& root) {
+  Value result;
+  const PlainValues values{builder.body()};
+  Matcher matcher(builder.module(), builder.body(), builder.licence(), values, [&](const Match& match) {
+    result = build_replacement(builder, match, root);
+    return static_cast<bool>(result);
+  });
+  matcher.find(builder.rules(), RuleKind::simplification, root);
+  return result;
+}
+
+}  // namespace satura
