@@ -6,7 +6,7 @@ target_link_libraries(tool_support PUBLIC satura_core PRIVATE CLI11::CLI11)
 # CLI11's code runs once, so the pages that it fills cost more than its instructions.
 set_source_files_properties(common/arguments.cpp PROPERTIES COMPILE_OPTIONS -Os)
 
-foreach(tool IN ITEMS satura-opt)
+foreach(tool IN ITEMS satura-opt satura)
   add_executable(${tool} ${tool}/main.cpp)
   target_link_libraries(${tool} PRIVATE tool_support)
   set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
