@@ -1,0 +1,31 @@
+// Tests whether one module may stand in for another, by running both on the same inputs.
+//
+// Where the original is undefined, anything goes. Floats must have the same bits, except that an
+// instruction with float freedoms may be off by the rounding errors of any order of evaluation.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "ir/module.h"
+
+namespace satura {
+
+struct CompareOptions {
+  uint32_t runs = 64;
+  uint64_t first_seed = 0;
+  uint64_t most_steps = 200'000;  // For a run of the original.
+};
+
+struct Comparison {
+  std::string difference;  // The first one, with its inputs. Empty if none was found.
+  uint32_t runs = 0;
+  // The others prove nothing: the original was undefined, took an open path or did not finish.
+  uint32_t conclusive_runs = 0;
+  std::string last_obstacle;
+};
+
+// Runs each entry point of the original, or each function if it has none. Throws Unsupported.
+Comparison compare_modules(const Module& original, const Module& changed, const CompareOptions& options = {});
+
+}  // namespace satura

@@ -1,0 +1,33 @@
+// What can be seen of one run from outside.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "eval/cell.h"
+#include "eval/memory.h"
+
+namespace satura {
+
+// An effect whose order matters: a barrier, an atomic, an image write, a volatile access, or the end.
+struct Event {
+  std::string what;
+  std::vector<Cell> operands;
+  Writes writes;  // Those that become visible here.
+};
+
+enum class Ending : uint8_t { finished, undefined_behaviour, out_of_steps };
+
+struct Trace {
+  Ending ending = Ending::finished;
+  std::string cause;  // Of undefined behaviour.
+  // A branch or an address depended on something that devices may differ in, so others may run quite
+  // differently.
+  bool took_open_path = false;
+  uint64_t steps = 0;
+  std::vector<Event> events;
+  std::map<std::string, Cell> inputs_read;
+};
+
+}  // namespace satura

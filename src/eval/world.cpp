@@ -1,0 +1,224 @@
+#include "eval/world.h"
+
+#include <algorithm>
+
+#include "eval/unknown.h"
+#include "ir/spirv_names.h"
+#include "ir/type_name.h"
+#include "spirv/grammar.h"
+#include "support/format.h"
+
+namespace satura {
+namespace {
+
+bool reads_outputs(uint32_t opcode) {
+  return (opcode >= spv::OpEmitVertex && opcode <= spv::OpEndStreamPrimitive) ||
+         opcode == spv::OpControlBarrier;
+}
+
+}  // namespace
+
+World::World(const Module& module, const Inputs& inputs, bool is_entry_point, Trace& trace)
+    : module_(module),
+      inputs_(inputs),
+      is_entry_point_(is_entry_point),
+      trace_(trace),
+      layout_(module, inputs),
+      memory_(inputs) {
+  for (const Global global : module.globals.keys()) {
+    const GlobalInfo& info = module.globals[global];
+    if (info.kind != GlobalKind::variable || info.members.empty() || realm_for(info) == Realm::input)
+      continue;
+    const Type type = module.types[info.type].element;
+    std::vector<Cell> value;
+    layout_.append_blank(type, value);
+    layout_.fill_constant(info.members[0], value);
+    store(address_of(global), type, value);
+  }
+  // An unused variable may go with its initializer, unless it is an output.
+  Writes ignored;
+  memory_.publish(Realm::shared, ignored);
+}
+
+// What the outside knows a variable by, since ids do not survive optimization.
+std::string World::name_of(Global variable) const {
+  const GlobalInfo& info = module_.globals[variable];
+  const auto number = [&](uint32_t decoration) {
+    const auto operands = find_decoration(info.annotations, decoration);
+    return operands ? operands->front().word : 0;
+  };
+  if (has_decoration(info.annotations, spv::DecorationBinding)) {
+    return format("binding {}.{}", number(spv::DecorationDescriptorSet), number(spv::DecorationBinding));
+  }
+  const TypeInfo& pointer = module_.types[info.type];
+  const grammar::Enumerant* storage = grammar::find_enum("StorageClass")->find(pointer.storage);
+  const std::string_view storage_name = storage != nullptr ? storage->name : "Storage";
+  if (has_decoration(info.annotations, spv::DecorationBuiltIn)) {
+    return format("{} built-in {}", storage_name, number(spv::DecorationBuiltIn));
+  }
+  if (has_decoration(info.annotations, spv::DecorationLocation)) {
+    return format("{} location {}.{}.{}", storage_name, number(spv::DecorationLocation),
+                  number(spv::DecorationComponent), number(spv::DecorationIndex));
+  }
+
+  const auto label_of = [&](const GlobalInfo& other) {
+    const auto name = std::ranges::find(other.annotations, uint32_t{spv::OpName}, &Carried::opcode);
+    return name != other.annotations.end() ? decode_string(name->operands)
+                                           : describe(module_.types, module_.types[other.type].element);
+  };
+  const std::string label = label_of(info);
+  size_t namesakes = 0;
+  for (const Global earlier : HandleRange(Global(0), variable)) {
+    const GlobalInfo& other = module_.globals[earlier];
+    if (other.kind != GlobalKind::variable || module_.types[other.type].storage != pointer.storage) continue;
+    if (label_of(other) == label) ++namesakes;
+  }
+  return format("{} {}{}", storage_name, label, std::string(namesakes, '\''));
+}
+
+Realm World::realm_for(const GlobalInfo& variable) const {
+  const TypeInfo& pointer = module_.types[variable.type];
+  if (!pointer.element) return Realm::shared;
+  const TypeInfo* block = &module_.types[pointer.element];
+  while (block->kind == TypeKind::array) block = &module_.types[block->element];
+  switch (pointer.storage) {
+    case spv::StorageClassPrivate: return is_entry_point_ ? Realm::local : Realm::input;
+    case spv::StorageClassOutput: return Realm::output;
+    case spv::StorageClassInput:
+    case spv::StorageClassUniformConstant:
+    case spv::StorageClassPushConstant:
+    case spv::StorageClassShaderRecordBufferKHR: return Realm::input;
+    case spv::StorageClassUniform:
+      return has_decoration(block->annotations, spv::DecorationBufferBlock) ? Realm::shared : Realm::input;
+    default: return Realm::shared;
+  }
+}
+
+Place World::address_of(Global variable) {
+  const auto [entry, is_new] = addresses_.try_emplace(variable);
+  if (is_new) {
+    const Realm realm = realm_for(module_.globals[variable]);
+    entry->second =
+        realm == Realm::local ? memory_.fresh_local() : memory_.variable(name_of(variable), realm);
+  }
+  return entry->second;
+}
+
+void World::load(Place place, Type type, std::span<Cell> value) {
+  size_t next = 0;
+  layout_.for_each_cell(
+      type, place, [&](Place whole, uint64_t i) { return memory_.part(whole, i); },
+      [&](const TypeInfo& scalar, Place part) { value[next++] = memory_.load(part, blank_cell(scalar)); });
+}
+
+void World::store(Place place, Type type, std::span<const Cell> value) {
+  size_t next = 0;
+  layout_.for_each_cell(
+      type, place, [&](Place whole, uint64_t i) { return memory_.part(whole, i); },
+      [&](const TypeInfo&, Place part) { memory_.store(part, value[next++]); });
+}
+
+void World::load_ordered(Place place, Type type, std::span<Cell> value) {
+  const Realm realm = realm_of(place);
+  trace_.events.push_back(
+      {"an ordered load from " + (realm == Realm::local ? "a local" : memory_.name_of(place))});
+  if (realm < Realm::input) return load(place, type, value);
+  unknown_function(inputs_, trace_.events.size(), {}, value);
+}
+
+void World::store_ordered(Place place, Type type, std::span<const Cell> value) {
+  const std::string name = realm_of(place) == Realm::local ? "a local" : memory_.name_of(place);
+  trace_.events.push_back({"an ordered store to " + name, {value.begin(), value.end()}});
+  store(place, type, value);
+}
+
+const std::string& World::signature(Form form) {
+  const auto [entry, is_new] = signatures_.try_emplace(form);
+  if (is_new) entry->second = signature_of(module_, module_.forms[form].inst);
+  return entry->second;
+}
+
+// The address of such memory means nothing outside the module, so an instruction is given its contents.
+bool World::points_to_own_memory(const Argument& arg) const {
+  const TypeInfo& type = module_.types[arg.type];
+  return type.kind == TypeKind::pointer &&
+         (type.storage == spv::StorageClassFunction || type.storage == spv::StorageClassPrivate);
+}
+
+std::vector<Cell> World::pointee_of(const Argument& pointer) {
+  const Type type = module_.types[pointer.type].element;
+  std::vector<Cell> value;
+  layout_.append_blank(type, value);
+  load(pointer.cells[0].bits, type, value);
+  return value;
+}
+
+std::vector<Cell> World::operands_of(std::span<const Argument> args) {
+  std::vector<Cell> operands;
+  for (const Argument& arg : args) {
+    const std::vector<Cell> cells =
+        points_to_own_memory(arg) ? pointee_of(arg) : std::vector(arg.cells.begin(), arg.cells.end());
+    operands.insert(operands.end(), cells.begin(), cells.end());
+  }
+  return operands;
+}
+
+bool World::run_carried(Form form, std::span<const Argument> args, std::span<Cell> result) {
+  const FormInfo& info = module_.forms[form];
+  const uint32_t opcode = info.inst.opcode;
+  if (info.effect == Effect::debug) return true;
+
+  // An optimizer turns these into and out of plain moves.
+  if (opcode == spv::OpCopyLogical && args[0].cells.size() == result.size()) {
+    std::ranges::copy(args[0].cells, result.begin());
+  } else if (opcode == spv::OpSelect && args[0].cells.size() == 1) {
+    const Cell& condition = args[0].cells[0];
+    std::ranges::copy(args[condition.bits != 0 ? 1 : 2].cells, result.begin());
+    for (Cell& cell : result) cell.certainty = std::max(cell.certainty, condition.certainty);
+  } else if (opcode == spv::OpCopyMemory && info.inst.operands.size() == 2 &&
+             module_.types[args[1].type].element) {
+    if (!args[0].cells[0].is_exact() || !args[1].cells[0].is_exact()) return false;
+    store(args[0].cells[0].bits, module_.types[args[1].type].element, pointee_of(args[1]));
+  } else if (info.effect == Effect::unknown) {
+    run_effect(signature(form), args, result, reads_outputs(opcode));
+  } else {
+    const uint64_t epoch = info.effect == Effect::reads ? memory_.epoch() : 0;
+    unknown_function(inputs_, scramble(epoch, signature(form)), operands_of(args), result);
+  }
+
+  // A pointer that is made from another stays in its realm, and a physical one leads to shared memory.
+  if (info.result && module_.types[info.result].kind == TypeKind::pointer && opcode != spv::OpSelect) {
+    const bool is_derived = !args.empty() && module_.types[args[0].type].kind == TypeKind::pointer;
+    result[0].bits = in_realm(is_derived ? realm_of(args[0].cells[0].bits) : Realm::shared, result[0].bits);
+  }
+  return true;
+}
+
+// The operands are in the trace, so the results need not depend on them.
+void World::run_effect(const std::string& what, std::span<const Argument> args, std::span<Cell> result,
+                       bool sees_outputs) {
+  Event& event = trace_.events.emplace_back(Event{what, operands_of(args)});
+  memory_.publish(Realm::shared, event.writes);
+  if (sees_outputs) memory_.publish(Realm::output, event.writes);
+  memory_.let_others_write();
+
+  uint64_t key = memory_.epoch();
+  unknown_function(inputs_, key, {}, result);
+  for (const Argument& arg : args) {
+    if (!points_to_own_memory(arg)) continue;
+    std::vector<Cell> value = pointee_of(arg);
+    key = scramble(key, 0);
+    unknown_function(inputs_, key, {}, value);
+    store(arg.cells[0].bits, module_.types[arg.type].element, value);
+  }
+}
+
+void World::finish(const std::string& what, std::span<const Argument> args, bool keeps_outputs) {
+  Event& event = trace_.events.emplace_back(Event{what, operands_of(args)});
+  memory_.publish(Realm::shared, event.writes);
+  if (!keeps_outputs) return;
+  memory_.publish(Realm::input, event.writes);
+  memory_.publish(Realm::output, event.writes);
+}
+
+}  // namespace satura

@@ -1,0 +1,63 @@
+// All that lies outside a function's values: the module's variables, and the effects that others can see.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "eval/layout.h"
+#include "eval/memory.h"
+#include "eval/trace.h"
+
+namespace satura {
+
+// Where an instruction finds one of its arguments.
+struct Argument {
+  Type type;
+  std::span<const Cell> cells;
+};
+
+class World {
+ public:
+  // Private variables count as inputs and outputs unless the run starts at an entry point.
+  World(const Module& module, const Inputs& inputs, bool is_entry_point, Trace& trace);
+
+  const Layout& layout() const { return layout_; }
+  Memory& memory() { return memory_; }
+  Place address_of(Global variable);
+
+  // The cells of `value` bring their sorts.
+  void load(Place place, Type type, std::span<Cell> value);
+  void store(Place place, Type type, std::span<const Cell> value);
+  // Volatile and coherent accesses are events.
+  void load_ordered(Place place, Type type, std::span<Cell> value);
+  void store_ordered(Place place, Type type, std::span<const Cell> value);
+
+  // A carried instruction or a halt. False if its behaviour is undefined.
+  bool run_carried(Form form, std::span<const Argument> args, std::span<Cell> result);
+  // Something that may read and write all memory that it can reach, and give any result.
+  void run_effect(const std::string& what, std::span<const Argument> args, std::span<Cell> result,
+                  bool sees_outputs = true);
+  // Adds the last event.
+  void finish(const std::string& what, std::span<const Argument> args, bool keeps_outputs);
+
+ private:
+  std::string name_of(Global variable) const;
+  Realm realm_for(const GlobalInfo& variable) const;
+  const std::string& signature(Form form);
+  bool points_to_own_memory(const Argument& arg) const;
+  std::vector<Cell> pointee_of(const Argument& pointer);
+  std::vector<Cell> operands_of(std::span<const Argument> args);
+
+  const Module& module_;
+  const Inputs& inputs_;
+  bool is_entry_point_;
+  Trace& trace_;
+  Layout layout_;
+  Memory memory_;
+  std::map<Global, Place> addresses_;
+  std::map<Form, std::string> signatures_;
+};
+
+}  // namespace satura
