@@ -1,0 +1,7 @@
+#include "api/pipeline.h"
+
+namespace satura {
+
+void run_pipeline(Module&, const PipelineOptions&) {}
+
+}  // namespace satura

@@ -1,0 +1,13 @@
+// SPIR-V can leave only the innermost loop or switch. An exit that goes further becomes an exit from the
+// construct in its way, with a flag that sends it on from there. Invocations join where they did before.
+#pragma once
+
+#include "ir/module.h"
+#include "spirv/write/constructs.h"
+
+namespace satura {
+
+// False if every exit was legal as it stood.
+bool lower_exits(Module& module, Body& body, const Constructs& constructs);
+
+}  // namespace satura

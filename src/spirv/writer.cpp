@@ -1,0 +1,142 @@
+#include "spirv/writer.h"
+
+#include <algorithm>
+
+#include "ir/spirv_names.h"
+#include "spirv/write/function.h"
+
+namespace satura {
+namespace {
+
+constexpr uint32_t kLargestBound = 4194303;
+
+// Whether a variable matters to the pipeline although no code uses it.
+bool has_effect_unused(const Module& module, const GlobalInfo& variable) {
+  const TypeInfo& pointer = module.types[variable.type];
+  switch (pointer.storage) {
+    case spv::StorageClassOutput:
+    case spv::StorageClassRayPayloadKHR:
+    case spv::StorageClassIncomingRayPayloadKHR:
+    case spv::StorageClassCallableDataKHR:
+    case spv::StorageClassIncomingCallableDataKHR:
+    case spv::StorageClassHitAttributeKHR:
+    case spv::StorageClassTaskPayloadWorkgroupEXT: return true;
+    case spv::StorageClassInput: break;
+    default: return false;
+  }
+  // These turn on sample shading.
+  const auto built_in = find_decoration(variable.annotations, spv::DecorationBuiltIn);
+  const uint32_t number = built_in ? built_in->front().word : uint32_t{spv::BuiltInMax};
+  return number == spv::BuiltInSampleId || number == spv::BuiltInSamplePosition ||
+         has_decoration(variable.annotations, spv::DecorationSample) ||
+         any_member_has_decoration(module.types[pointer.element].annotations, spv::DecorationSample);
+}
+
+class ModuleWriter {
+ public:
+  ModuleWriter(Module& module, Unused unused) : module_(module), unused_(unused), declarations_(module) {}
+
+  std::vector<uint32_t> write() {
+    for (const uint32_t capability : module_.capabilities) extensions_.add(spv::OpCapability, {capability});
+    for (const Carried& inst : module_.preamble)
+      section_of(inst).add(inst.opcode, {}, declarations_.ids(inst.operands));
+    declare_unconditionally();
+    write_functions();
+    for (const EntryPoint& entry : module_.entry_points) write_modes(entry);
+    for (const EntryPoint& entry : module_.entry_points) write_entry_point(entry);
+    return assemble();
+  }
+
+ private:
+  Words& section_of(const Carried& inst) {
+    switch (inst.opcode) {
+      case spv::OpExtension: return extensions_;
+      case spv::OpMemoryModel: return model_;
+      case spv::OpSamplerImageAddressingModeNV: return addressing_;
+      case spv::OpModuleProcessed: return processes_;
+      default: return sources_;
+    }
+  }
+
+  void declare_unconditionally() {
+    for (const Global global : module_.globals.keys()) {
+      const GlobalInfo& info = module_.globals[global];
+      const bool is_variable = info.kind == GlobalKind::variable;
+      if (unused_ == Unused::keep || info.is_kept || (is_variable && has_effect_unused(module_, info))) {
+        declarations_.id(global);
+      }
+    }
+    if (unused_ == Unused::drop) return;
+    for (const Type type : module_.types.keys()) {
+      // The unsigned twins of signed types were never declared.
+      if (module_.types[type].sort != Sort::integer) declarations_.id(type);
+    }
+  }
+
+  void write_functions() {
+    for (const bool wants_body : {false, true}) {
+      for (const FunctionId id : module_.functions.keys()) {
+        const Function& function = module_.functions[id];
+        const bool has_body = function.body.size() > function.parameters.size();
+        if (!function.is_removed && has_body == wants_body)
+          write_function(module_, id, unused_, declarations_, functions_);
+      }
+    }
+  }
+
+  void write_modes(const EntryPoint& entry) {
+    for (const Carried& mode : entry.modes) {
+      modes_.add(mode.opcode, {declarations_.id(entry.function)}, declarations_.ids(mode.operands));
+    }
+  }
+
+  void write_entry_point(const EntryPoint& entry) {
+    std::vector<Operand> operands;
+    encode_string(entry.name, operands);
+    for (const Global variable : entry.interface) {
+      if (declarations_.is_declared(Operand::of(variable))) operands.push_back(Operand::of(variable));
+    }
+    entry_points_.add(spv::OpEntryPoint, {entry.model, declarations_.id(entry.function)},
+                      declarations_.ids(operands));
+  }
+
+  std::vector<uint32_t> assemble() {
+    const Declarations& declared = declarations_;
+    if (declared.bound() > kLargestBound)
+      fail<Unsupported>("the module would need more than {} ids", kLargestBound);
+    const std::initializer_list<const Words*> sections = {&extensions_,
+                                                          &declared.imports,
+                                                          &model_,
+                                                          &addressing_,
+                                                          &entry_points_,
+                                                          &modes_,
+                                                          &declared.strings,
+                                                          &sources_,
+                                                          &declared.names,
+                                                          &processes_,
+                                                          &declared.decorations,
+                                                          &declared.globals,
+                                                          &functions_,
+                                                          &declared.after_functions};
+    std::vector<uint32_t> words = {spv::MagicNumber, module_.version, module_.generator, declared.bound(), 0};
+    size_t size = words.size();
+    for (const Words* section : sections) size += section->size();
+    words.reserve(size);
+    for (const Words* section : sections)
+      words.insert(words.end(), section->view().begin(), section->view().end());
+    return words;
+  }
+
+  Module& module_;
+  Unused unused_;
+  Declarations declarations_;
+  Words extensions_, model_, addressing_, entry_points_, modes_, sources_, processes_, functions_;
+};
+
+}  // namespace
+
+std::vector<uint32_t> write_spirv(Module& module, Unused unused) {
+  return ModuleWriter(module, unused).write();
+}
+
+}  // namespace satura
