@@ -3,10 +3,16 @@
 #include <string_view>
 
 #include "ir/module.h"
+#include "support/error.h"
 
 namespace satura {
 
-// Reads and verifies IR text. Throws InvalidInput, whose message starts with `FILE:LINE:COLUMN: `.
+// Its message starts with `FILE:LINE:COLUMN: `.
+struct InvalidText : InvalidInput {
+  using InvalidInput::InvalidInput;
+};
+
+// Reads and verifies IR text, which docs/ir.md describes. Throws InvalidText.
 Module parse_module(std::string_view text, std::string_view file_name = "text");
 
 }  // namespace satura

@@ -93,7 +93,7 @@ size_t implied_operands(uint32_t opcode) {
 
 std::string_view implied_name(std::string_view name) {
   name.remove_prefix(1);
-  return name.empty() || (name[0] >= '0' && name[0] <= '9') ? "" : name.substr(0, name.find('.'));
+  return name.empty() || is_digit(name[0]) ? "" : name.substr(0, name.find('.'));
 }
 
 std::string lane_text(uint64_t lane, Sort sort, uint32_t bits) {

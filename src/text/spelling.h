@@ -14,6 +14,11 @@ namespace satura::text {
 constexpr uint32_t kFormatVersion = 1;
 constexpr std::string_view kLaneLetters = "xyzwefghijklmnop";
 
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_name_character(char c) {
+  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
 struct FlagWord {
   std::string_view word;
   Flags flags;

@@ -6,21 +6,32 @@
 #include "common/module_file.h"
 #include "common/system.h"
 #include "spirv/reader.h"
+#include "text/parser.h"
 #include "text/printer.h"
 
 namespace satura::tool {
 namespace {
 
+// A binary module whose magic number is damaged should not be answered as bad IR text.
+bool is_text(std::string_view bytes) {
+  const bool is_utf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+  return is_utf16 || (!is_spirv(bytes) && !bytes.empty() && bytes.find('\0') == std::string_view::npos);
+}
+
 int run(const PrintCommand& command) {
   std::string place = input_name(command.input);
   try {
-    Module module = read_spirv(to_words(read_file(command.input)));
+    const std::string bytes = read_file(command.input);
+    Module module = is_text(bytes) ? parse_module(bytes, place) : read_spirv(to_words(bytes));
     if (command.level != Level::none)
       run_pipeline(module, {.level = command.level, .verify_each_pass = true});
     const std::string text = print_module(module);
     place = output_name("-");
     write_file("-", text);
     return 0;
+  } catch (const InvalidText& error) {
+    report("error", error.what());
+    return 1;
   } catch (const std::exception& error) {
     return report_failure(place, error);
   }

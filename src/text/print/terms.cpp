@@ -18,11 +18,6 @@ using grammar::Syntax;
 // A longer type gets a name, which also bounds the nesting that the parser meets.
 constexpr size_t kLongestInlineType = 60;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_name_character(char c) {
-  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
 bool is_splat(const GlobalInfo& constant) {
   return std::ranges::all_of(constant.lanes, [&](uint64_t lane) { return lane == constant.lanes[0]; });
 }
@@ -109,7 +104,7 @@ void TermPrinter::name_types() {
       text = "(" + members(info) + ")";
       if (!tuples.insert(text).second) text.clear();
     }
-    if (text.size() > kLongestInlineType) text.clear();
+    if (text.size() > kLongestInlineType || (info.length && !name(info.length).empty())) text.clear();
     type_names_.add(text.empty() || !info.annotations.empty() ? names.make(info.annotations) : "");
     type_texts_.add(text.empty() ? type_names_[type] : text);
   }
