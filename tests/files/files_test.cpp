@@ -1,0 +1,162 @@
+// Makes a test of each file in the folders beside this one. docs/testing.md explains them.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <boost/endian/conversion.hpp>
+#include <filesystem>
+#include <set>
+
+#include "api/pipeline.h"
+#include "spirv/reader.h"
+#include "spirv/writer.h"
+#include "tests/files/directives.h"
+#include "tests/support/compare.h"
+#include "tests/support/tools.h"
+#include "text/parser.h"
+#include "text/printer.h"
+
+namespace satura::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Words = std::vector<uint32_t>;
+
+constexpr std::array kLevels = {Level::none, Level::simplify, Level::saturate};
+
+class FileTest : public testing::Test {
+ public:
+  explicit FileTest(fs::path path) : path_(std::move(path)), text_(read_text(path_)), directives_(text_) {}
+
+  void TestBody() override {
+    const int year = std::stoi(directives_.setting("needs", "0"));
+    if (year != 0 && khronos_tools_year() < year) GTEST_SKIP() << "needs the Khronos tools of " << year;
+    if (path_.extension() == ".ir") return test_ir();
+    test_spirv(path_.extension() == ".spvasm"
+                   ? assemble(text_, target())
+                   : compile_glsl(path_, target(), split_words(directives_.setting("glslang"))));
+  }
+
+ private:
+  std::string target() const { return directives_.setting("target", kDefaultEnvironment); }
+  bool has(const std::string& setting) const { return directives_.settings.contains(setting); }
+
+  std::string complaints(const Words& words) const {
+    return validation_errors(words, target(), split_words(directives_.setting("validator")));
+  }
+
+  bool is_run(Level level) const {
+    return std::ranges::any_of(directives_.runs, [&](const test::Run& run) { return run.includes(level); });
+  }
+
+  void check_output(Level level, const std::string& output) const {
+    std::string report;
+    for (const test::Run& run : directives_.runs) {
+      if (run.includes(level)) report += failed_checks(run.checks, output);
+    }
+    EXPECT_TRUE(report.empty()) << report << "\n" << output;
+  }
+
+  void compare(const Module& before, const Module& after) const {
+    if (directives_.setting("compare").starts_with("no")) return;
+    EXPECT_TRUE(computes_the_same(before, after)) << print_module(after);
+  }
+
+  // Parsing verifies every function, too.
+  static Module through_text(const Module& module) {
+    const std::string text = print_module(module);
+    Module parsed = parse_module(text, "printed text");
+    EXPECT_EQ(print_module(parsed), text);
+    return parsed;
+  }
+
+  void test_ir() const {
+    ASSERT_FALSE(directives_.runs.empty()) << "it has no `run:` line";
+    const Module before = parse_module(text_, path_.string());
+    for (const Level level : kLevels) {
+      if (!is_run(level)) continue;
+      SCOPED_TRACE(level_name(level));
+      Module after = parse_module(text_);
+      run_pipeline(after, {.level = level, .verify_each_pass = true});
+      check_output(level, print_module(after));
+      through_text(after);
+      compare(before, after);
+      if (!has("target")) continue;
+      const Words words = write_spirv(after, level == Level::none ? Unused::keep : Unused::drop);
+      ASSERT_EQ(complaints(words), "") << disassemble(words);
+      compare(before, read_spirv(words));
+    }
+  }
+
+  void test_spirv(const Words& input) const {
+    if (has("error")) return expect_outcome(input, Status::invalid_input, directives_.setting("error"));
+    ASSERT_EQ(complaints(input), "") << "the test's own input is not valid";
+    if (has("unchanged")) return expect_outcome(input, Status::unchanged, directives_.setting("unchanged"));
+
+    const Module before = read_spirv(input);
+    Module reparsed = through_text(before);
+    EXPECT_EQ(complaints(write_spirv(reparsed, Unused::keep)), "") << "after a trip through IR text";
+    for (const Level level : kLevels) {
+      SCOPED_TRACE(level_name(level));
+      test_level(input, before, level);
+    }
+  }
+
+  void test_level(const Words& input, const Module& before, Level level) const {
+    Module verified = read_spirv(input);
+    run_pipeline(verified, {.level = level, .verify_each_pass = true});
+
+    const Result result = optimize(input, {level});
+    ASSERT_EQ(result.status, Status::optimized) << result.message;
+    ASSERT_EQ(complaints(result.words), "") << disassemble(result.words);
+    EXPECT_EQ(result.words[1], input[1]) << "the version changed";
+    if (is_run(level)) check_output(level, disassemble(result.words));
+    compare(before, read_spirv(result.words));
+
+    Words swapped = input;
+    for (uint32_t& word : swapped) boost::endian::endian_reverse_inplace(word);
+    EXPECT_TRUE(optimize(swapped, {level}).words == result.words)
+        << "the other byte order gives another result";
+  }
+
+  static void expect_outcome(const Words& input, Status status, const std::string& cause) {
+    for (const Level level : kLevels) {
+      SCOPED_TRACE(level_name(level));
+      const Result result = optimize(input, {level});
+      EXPECT_EQ(result.status, status);
+      EXPECT_THAT(result.message, testing::HasSubstr(cause));
+      EXPECT_TRUE(result.words == (result.ok() ? input : Words()));
+    }
+  }
+
+  fs::path path_;
+  std::string text_;
+  Directives directives_;
+};
+
+std::set<fs::path> test_files(const fs::path& root) {
+  std::set<fs::path> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root)) {
+    if (entry.is_regular_file() && entry.path().parent_path() != root) files.insert(entry.path());
+  }
+  return files;
+}
+
+// A test is called FOLDER.FILE.
+size_t register_file_tests() {
+  const fs::path root = source_dir() / "tests/files";
+  const std::set<fs::path> files = test_files(root);
+  for (const fs::path& file : files) {
+    testing::RegisterTest(fs::relative(file.parent_path(), root).c_str(), file.filename().c_str(), nullptr,
+                          nullptr, file.c_str(), 1,
+                          [file]() -> testing::Test* { return new FileTest(file); });
+  }
+  return files.size();
+}
+
+const size_t kFileCount = register_file_tests();
+
+TEST(Files, AreFound) { EXPECT_GT(kFileCount, 0); }
+
+}  // namespace
+}  // namespace satura::test
