@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <sstream>
@@ -25,6 +26,8 @@ Finished run_or_throw(const std::vector<std::string>& command) {
 
 std::filesystem::path source_dir() { return SATURA_SOURCE_DIR; }
 std::filesystem::path binary_dir() { return SATURA_BINARY_DIR; }
+
+bool is_soak() { return std::getenv("SATURA_SOAK") != nullptr; }
 
 ScratchDir::ScratchDir() {
   std::string pattern = std::filesystem::temp_directory_path() / "satura test XXXXXX";

@@ -1,0 +1,52 @@
+# Each target installs what it needs and then calls CMake. CMAKE_FLAGS adds to CMake's arguments.
+.PHONY: all demo test soak lint format clean
+.NOTPARALLEL:
+
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+SOURCES = $(shell find examples include src tests tools -name '*.cpp' -o -name '*.h' | sort)
+
+export CMAKE_GENERATOR ?= Ninja
+# The path reaches the script through the environment, so neither make nor the shell interprets it.
+override SHADER := $(value SHADER)
+export SHADER
+
+# The Khronos files are looked up afresh, since set-up may have just installed newer ones.
+configure = cmake -S . --log-level=WARNING -U SPIRV_HEADERS_DIR -U 'SATURA_SPIRV_*' -U SATURA_GLSLANG \
+  -DSATURA_KHRONOS_DIR="$$PWD/.deps/khronos" $(CMAKE_FLAGS)
+build_tools = $(configure) -B build && cmake --build build -j $(JOBS) --target satura-opt satura
+
+all:
+	@scripts/setup build
+	@$(build_tools)
+
+demo:
+	@scripts/setup demo
+	@$(build_tools)
+	@scripts/demo "$$SHADER"
+
+test:
+	@scripts/setup test
+	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
+	@cmake --build build -j $(JOBS)
+	@ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
+
+soak:
+	@scripts/setup test
+	@$(configure) -B build-soak -DSATURA_BUILD_TESTS=ON -DSATURA_SANITIZE=ON
+	@cmake --build build-soak -j $(JOBS)
+	@SATURA_SOAK=1 ctest --test-dir build-soak -j $(JOBS) --output-on-failure --no-tests=error
+
+# clang-tidy needs the generated tables, which come with the library.
+lint:
+	@scripts/setup lint
+	@clang-format --dry-run --Werror $(SOURCES)
+	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
+	@cmake --build build -j $(JOBS) --target satura_core
+	@printf '%s\n' $(filter %.cpp,$(SOURCES)) | xargs -P $(JOBS) -n 1 clang-tidy -p build --quiet
+
+format:
+	@scripts/setup lint
+	@clang-format -i $(SOURCES)
+
+clean:
+	rm -rf build build-soak
