@@ -20,12 +20,15 @@ bool is_composite(const GlobalInfo& constant) {
 
 }  // namespace
 
-// Whatever a type or a constant is made of comes before it.
-Layout::Layout(const Module& module, const Inputs& inputs) : module_(module), inputs_(inputs) {
-  for (const Global global : module.globals.keys()) {
-    const GlobalInfo& info = module.globals[global];
-    numbers_.add(info.type && module.types[info.type].sort != Sort::none ? specialize(info)
-                                                                         : std::vector<Cell>());
+// Whatever a type or a specialization constant is made of comes before it, but for plain constants.
+Layout::Layout(const Module& module, const Inputs& inputs)
+    : module_(module), inputs_(inputs), numbers_(module.globals.size()) {
+  for (const bool is_plain : {true, false}) {
+    for (const Global global : module.globals.keys()) {
+      const GlobalInfo& info = module.globals[global];
+      const bool is_number = info.type && module.types[info.type].sort != Sort::none;
+      if (is_number && (info.kind != GlobalKind::carried) == is_plain) numbers_[global] = specialize(info);
+    }
   }
   for (const Type type : module.types.keys()) shapes_.add(measure(module.types[type]));
 }
@@ -114,7 +117,7 @@ std::vector<Cell> Layout::specialize_op(const GlobalInfo& constant) const {
   for (const Operand& operand : constant.carried.operands) {
     if (operand.kind != Operand::Kind::global) continue;
     const Global part(operand.word);
-    if (!numbers_.contains(part) || numbers_[part].empty()) continue;
+    if (numbers_[part].empty()) continue;
     operands.push_back({&module_.types[module_.globals[part].type], numbers_[part]});
     all.insert(all.end(), numbers_[part].begin(), numbers_[part].end());
   }
