@@ -1,0 +1,139 @@
+// Each case is a change that the comparison must accept, or its near miss, which it must catch.
+#include "tests/support/compare.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "text/parser.h"
+
+namespace satura {
+namespace {
+
+using testing::HasSubstr;
+
+// The lines of a body are separated by semicolons. It returns %r, if it defines that.
+Module module_of(std::string body, std::string_view result) {
+  std::ranges::replace(body, ';', '\n');
+  return parse_module(R"(
+    type $Image = OpTypeImage f32 2D 0 0 0 1 Unknown
+    type $Sampled = OpTypeSampledImage $Image
+    var @image: ptr<UniformConstant, $Sampled> [OpDecorate Binding 0]
+    var @p: ptr<StorageBuffer, i32> [OpDecorate Binding 1]
+    var @q: ptr<StorageBuffer, i32> [OpDecorate Binding 2]
+    var @out: ptr<Output, i32> [OpDecorate Location 0]
+    global @n: i32 = OpSpecConstant 2 [OpDecorate SpecId 0]
+    fn @f(%i: i32, %j: i32, %c: bool, %x: f32, %y: f32, %z: f32) -> )" +
+                      std::string(result) + " {\n" + body + (result == "void" ? "\n}" : "\nreturn %r\n}"));
+}
+
+testing::AssertionResult may_become(const std::string& before, const std::string& after,
+                                    std::string_view result) {
+  return test::computes_the_same(module_of(before, result), module_of(after, result), {.runs = 400});
+}
+
+// Unlike a negated `may_become`, this does not pass for want of conclusive runs.
+testing::AssertionResult is_caught(const std::string& before, const std::string& after,
+                                   std::string_view result) {
+  const Comparison comparison =
+      compare_modules(module_of(before, result), module_of(after, result), {.runs = 400});
+  return testing::AssertionResult(!comparison.difference.empty());
+}
+
+TEST(Compare, NamesThePlaceBothValuesAndTheInputs) {
+  const std::string text =
+      compare_modules(module_of("store @p, 3", "void"), module_of("store @p, 4", "void")).difference;
+  EXPECT_THAT(text,
+              HasSubstr("function f, seed 0: at event 1, the return, binding 0.1 is 4 (0x4), not 3 (0x3)"));
+  EXPECT_THAT(text, HasSubstr("\n  argument 0 = "));
+}
+
+TEST(Compare, TriesEdgeValues) {
+  EXPECT_TRUE(may_become("%r = udiv %i, 4", "%r = ushr %i, 2", "i32"));
+  EXPECT_TRUE(is_caught("%r = sdiv %i, 4", "%r = sshr %i, 2", "i32"));
+  EXPECT_TRUE(is_caught("%a = iabs %i; %r = sle 0, %a", "%r = copy true", "bool"));
+  EXPECT_TRUE(is_caught("%l = flt %x, %y; %r = bnot %l", "%r = fle %y, %x", "bool"));
+  EXPECT_TRUE(is_caught("%r = iadd @n, 0", "%r = copy 2", "i32"));
+}
+
+TEST(Compare, AllowsRefinementInOneDirectionOnly) {
+  EXPECT_TRUE(may_become("%r = ishl %i, %j", "%k = iand %j, 31; %r = ishl %i, %k", "i32"));
+  EXPECT_TRUE(is_caught("%k = iand %j, 31; %r = ishl %i, %k", "%r = ishl %i, %j", "i32"));
+  EXPECT_TRUE(may_become("%q = udiv %i, %j; %r = copy 1", "%r = copy 1", "i32"));
+  const std::string guarded = "%ok = ine %j, 0; %r = if %ok { %q = udiv %i, %j; exit %q } else { exit 0 }";
+  EXPECT_TRUE(is_caught(guarded, "%ok = ine %j, 0; %q = udiv %i, %j; %r = select %ok, %q, 0", "i32"));
+  EXPECT_TRUE(is_caught(
+      guarded, "%ok = ine %j, 0; %r = if %ok { %q = udiv %i, %j [floating]; exit %q } else { exit 0 }",
+      "i32"));
+  EXPECT_TRUE(is_caught("%r = iadd %i, %j", "%r = iadd %i, %j [nsw]", "i32"));
+}
+
+TEST(Compare, FloatsWithoutFreedomsKeepTheirBits) {
+  EXPECT_TRUE(may_become("%r = fmul %x, 1.0", "%r = copy %x", "f32"));
+  EXPECT_TRUE(is_caught("%r = fadd %x, 0.0", "%r = copy %x", "f32"));
+  EXPECT_TRUE(may_become("%r = fadd %x, 0.0 [nsz]", "%r = copy %x", "f32"));
+  EXPECT_TRUE(is_caught("%r = fsub %x, %x", "%r = copy 0.0", "f32"));
+  EXPECT_TRUE(may_become("%r = fsub %x, %x [nnan, ninf]", "%r = copy 0.0", "f32"));
+  EXPECT_TRUE(is_caught("%s = fadd %x, %y; %r = fadd %s, %z", "%s = fadd %y, %z; %r = fadd %x, %s", "f32"));
+  EXPECT_TRUE(is_caught("%r = fdiv %x, 10.0", "%r = fmul %x, 0.1", "f32"));
+  EXPECT_TRUE(is_caught("%r = isnan %x [fast]", "%r = copy false", "bool"));
+}
+
+TEST(Compare, FloatsWithFreedomsMayRoundDifferentlyAndNoMore) {
+  const std::string sum = "%s = fadd %x, %y [fast]; %r = fadd %s, %z [fast]";
+  EXPECT_TRUE(may_become(sum, "%s = fadd %y, %z; %r = fadd %x, %s", "f32"));
+  EXPECT_TRUE(is_caught(sum, "%s = fadd %y, %z; %t = fadd %x, %s; %r = fmul %t, 1.0001", "f32"));
+  EXPECT_TRUE(may_become("%s = fsub %x, %y [fast]; %r = fmul %s, %z [fast]",
+                         "%a = fmul %x, %z; %b = fmul %y, %z; %r = fsub %a, %b", "f32"));
+  EXPECT_TRUE(may_become("%a = fexp %x [fast]; %b = fexp %y [fast]; %r = fmul %a, %b [fast]",
+                         "%s = fadd %x, %y; %r = fexp %s", "f32"));
+  EXPECT_TRUE(may_become("%q = fdiv %x, 0.75 [fast]; %r = ffloor %q [fast]",
+                         "%q = fmul %x, 1.3333333; %r = ffloor %q", "f32"));
+  EXPECT_TRUE(is_caught("%q = fdiv %x, 0.75 [fast]; %r = ffloor %q [fast]",
+                        "%q = fdiv %x, 0.75; %r = ftrunc %q", "f32"));
+}
+
+TEST(Compare, SeesMemory) {
+  EXPECT_TRUE(may_become("store @p, %i; store @p, %j", "store @p, %j", "void"));
+  EXPECT_TRUE(may_become("%v = load @p; store @p, %v", "", "void"));
+  EXPECT_TRUE(is_caught("store @p, %i", "", "void"));
+  EXPECT_TRUE(is_caught("", "store @p, %i", "void"));
+  EXPECT_TRUE(is_caught("store @p, %i", "store @q, %i", "void"));
+  EXPECT_TRUE(is_caught("store @out, %i", "", "void"));
+  EXPECT_TRUE(may_become("store @out, %i; if %c { discard }", "if %c { discard }; store @out, %i", "void"));
+  EXPECT_TRUE(is_caught("store @p, %i; if %c { discard }", "if %c { discard }; store @p, %i", "void"));
+}
+
+TEST(Compare, SeesTheOrderOfEffects) {
+  const std::string barrier = "OpControlBarrier 2 2 72;";
+  EXPECT_TRUE(is_caught(barrier, "", "void"));
+  EXPECT_TRUE(is_caught(barrier, "OpControlBarrier 2 2 264", "void"));
+  EXPECT_TRUE(is_caught("store @p, %i;" + barrier, barrier + "store @p, %i", "void"));
+  EXPECT_TRUE(is_caught(barrier + "%r = load @p", "%r = load @p;" + barrier, "i32"));
+  EXPECT_TRUE(is_caught("%a = load @p [ordered]; %b = load @p [ordered]; %r = iadd %a, %b",
+                        "%a = load @p [ordered]; %r = iadd %a, %a", "i32"));
+  EXPECT_TRUE(is_caught("%a: i32 = OpAtomicIAdd @p 1 0 %i", "%a: i32 = OpAtomicIAdd @q 1 0 %i", "void"));
+}
+
+TEST(Compare, UnknownInstructionsAreFunctionsOfTheirOperands) {
+  const auto sample_at = [](const std::string& u) {
+    return u + "; %h = load @image; %uv = swizzle %u, %z; %r: f32x4 = OpImageSampleImplicitLod %h %uv";
+  };
+  EXPECT_TRUE(may_become(sample_at("%u = fdiv %x, 10.0 [fast]"), sample_at("%u = fmul %x, 0.1"), "f32x4"));
+  EXPECT_TRUE(is_caught(sample_at("%u = fdiv %x, 10.0 [fast]"), sample_at("%u = fmul %x, 0.101"), "f32x4"));
+  EXPECT_TRUE(is_caught("%r: f32 = OpDPdx %x", "%r: f32 = OpDPdy %x", "f32"));
+  EXPECT_TRUE(may_become("%d: f32 = OpDPdx %x", "", "void"));
+}
+
+TEST(Compare, SaysWhenItCannotTell) {
+  EXPECT_THAT(may_become("unreachable", "", "void").message(), HasSubstr("no run was conclusive"));
+  const Comparison endless =
+      compare_modules(module_of("loop {}", "void"), module_of("", "void"), {.runs = 2});
+  EXPECT_EQ(endless.conclusive_runs, 0);
+  EXPECT_THAT(endless.last_obstacle, HasSubstr("does not finish"));
+  EXPECT_TRUE(is_caught("", "loop {}", "void"));
+}
+
+}  // namespace
+}  // namespace satura
