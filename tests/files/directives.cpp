@@ -169,7 +169,9 @@ std::string Directives::setting(const std::string& name, std::string_view otherw
 std::string failed_checks(const std::vector<Check>& checks, std::string_view output) {
   std::map<std::string, Scope> scopes{{"", {}}};
   std::string function;
-  for (const std::string& line : split_lines(output)) {
+  for (std::string line : split_lines(output)) {
+    // A module may embed its source, and a check must not match itself there.
+    line = line.substr(0, line.find("//"));
     if (line.starts_with("fn @")) function = function_opened_by(line);
     scopes[""].lines.push_back(squeeze_spaces(line));
     if (!function.empty()) scopes[function].lines.push_back(squeeze_spaces(line));

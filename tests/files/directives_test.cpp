@@ -57,6 +57,11 @@ TEST(Checks, WildcardStandsForAnythingOnTheLine) {
   EXPECT_NE(failures("// check: ushr ... iand"), "");
 }
 
+TEST(Checks, NeverMatchThemselvesInEmbeddedSource) {
+  const std::string source = "// run: none\n// check: OpFMul\n";
+  EXPECT_NE(failed_checks(Directives(source).runs[0].checks, "OpSource \"" + source + "\""), "");
+}
+
 TEST(Checks, InsideAFunctionSeeOnlyThatFunction) {
   EXPECT_EQ(failures("fn @g() {\n  // check-not: ushr\n}\n// check: ushr"), "");
   EXPECT_EQ(failures("fn @g() { return }  // check-not: ushr\n// check: ushr"), "");

@@ -4,12 +4,11 @@
 #include <algorithm>
 #include <boost/endian/conversion.hpp>
 #include <filesystem>
-#include <set>
 
 #include "api/pipeline.h"
 #include "spirv/reader.h"
 #include "spirv/writer.h"
-#include "tests/files/directives.h"
+#include "tests/files/test_file.h"
 #include "tests/support/compare.h"
 #include "tests/support/tools.h"
 #include "text/parser.h"
@@ -26,39 +25,30 @@ constexpr std::array kLevels = {Level::none, Level::simplify, Level::saturate};
 
 class FileTest : public testing::Test {
  public:
-  explicit FileTest(fs::path path) : path_(std::move(path)), text_(read_text(path_)), directives_(text_) {}
+  explicit FileTest(const fs::path& path) : file_(path) {}
 
   void TestBody() override {
-    const int year = std::stoi(directives_.setting("needs", "0"));
-    if (year != 0 && khronos_tools_year() < year) GTEST_SKIP() << "needs the Khronos tools of " << year;
-    if (path_.extension() == ".ir") return test_ir();
-    test_spirv(path_.extension() == ".spvasm"
-                   ? assemble(text_, target())
-                   : compile_glsl(path_, target(), split_words(directives_.setting("glslang"))));
+    if (file_.needs_newer_tools()) GTEST_SKIP() << "the Khronos tools are too old for it";
+    if (file_.is_ir()) return test_ir();
+    test_spirv(file_.compile());
   }
 
  private:
-  std::string target() const { return directives_.setting("target", kDefaultEnvironment); }
-  bool has(const std::string& setting) const { return directives_.settings.contains(setting); }
-
-  std::string complaints(const Words& words) const {
-    return validation_errors(words, target(), split_words(directives_.setting("validator")));
-  }
-
   bool is_run(Level level) const {
-    return std::ranges::any_of(directives_.runs, [&](const test::Run& run) { return run.includes(level); });
+    return std::ranges::any_of(file_.directives.runs,
+                               [&](const test::Run& run) { return run.includes(level); });
   }
 
   void check_output(Level level, const std::string& output) const {
     std::string report;
-    for (const test::Run& run : directives_.runs) {
+    for (const test::Run& run : file_.directives.runs) {
       if (run.includes(level)) report += failed_checks(run.checks, output);
     }
     EXPECT_TRUE(report.empty()) << report << "\n" << output;
   }
 
   void compare(const Module& before, const Module& after) const {
-    if (directives_.setting("compare").starts_with("no")) return;
+    if (file_.directives.setting("compare").starts_with("no")) return;
     EXPECT_TRUE(computes_the_same(before, after)) << print_module(after);
   }
 
@@ -71,31 +61,35 @@ class FileTest : public testing::Test {
   }
 
   void test_ir() const {
-    ASSERT_FALSE(directives_.runs.empty()) << "it has no `run:` line";
-    const Module before = parse_module(text_, path_.string());
+    ASSERT_FALSE(file_.directives.runs.empty()) << "it has no `run:` line";
+    const Module before = parse_module(file_.text, file_.path.string());
     for (const Level level : kLevels) {
       if (!is_run(level)) continue;
       SCOPED_TRACE(level_name(level));
-      Module after = parse_module(text_);
+      Module after = parse_module(file_.text);
       run_pipeline(after, {.level = level, .verify_each_pass = true});
       check_output(level, print_module(after));
       through_text(after);
       compare(before, after);
-      if (!has("target")) continue;
+      if (!file_.has("target")) continue;
       const Words words = write_spirv(after, level == Level::none ? Unused::keep : Unused::drop);
-      ASSERT_EQ(complaints(words), "") << disassemble(words);
+      ASSERT_EQ(file_.complaints(words), "") << disassemble(words);
       compare(before, read_spirv(words));
     }
   }
 
   void test_spirv(const Words& input) const {
-    if (has("error")) return expect_outcome(input, Status::invalid_input, directives_.setting("error"));
-    ASSERT_EQ(complaints(input), "") << "the test's own input is not valid";
-    if (has("unchanged")) return expect_outcome(input, Status::unchanged, directives_.setting("unchanged"));
+    if (file_.has("error")) {
+      EXPECT_NE(file_.complaints(input), "") << "spirv-val accepts it";
+      return expect_outcome(input, Status::invalid_input, file_.directives.setting("error"));
+    }
+    ASSERT_EQ(file_.complaints(input), "") << "the test's own input is not valid";
+    if (file_.has("unchanged"))
+      return expect_outcome(input, Status::unchanged, file_.directives.setting("unchanged"));
 
     const Module before = read_spirv(input);
     Module reparsed = through_text(before);
-    EXPECT_EQ(complaints(write_spirv(reparsed, Unused::keep)), "") << "after a trip through IR text";
+    EXPECT_EQ(file_.complaints(write_spirv(reparsed, Unused::keep)), "") << "after a trip through IR text";
     for (const Level level : kLevels) {
       SCOPED_TRACE(level_name(level));
       test_level(input, before, level);
@@ -108,7 +102,7 @@ class FileTest : public testing::Test {
 
     const Result result = optimize(input, {level});
     ASSERT_EQ(result.status, Status::optimized) << result.message;
-    ASSERT_EQ(complaints(result.words), "") << disassemble(result.words);
+    ASSERT_EQ(file_.complaints(result.words), "") << disassemble(result.words);
     EXPECT_EQ(result.words[1], input[1]) << "the version changed";
     if (is_run(level)) check_output(level, disassemble(result.words));
     compare(before, read_spirv(result.words));
@@ -129,23 +123,13 @@ class FileTest : public testing::Test {
     }
   }
 
-  fs::path path_;
-  std::string text_;
-  Directives directives_;
+  TestFile file_;
 };
-
-std::set<fs::path> test_files(const fs::path& root) {
-  std::set<fs::path> files;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root)) {
-    if (entry.is_regular_file() && entry.path().parent_path() != root) files.insert(entry.path());
-  }
-  return files;
-}
 
 // A test is called FOLDER.FILE.
 size_t register_file_tests() {
   const fs::path root = source_dir() / "tests/files";
-  const std::set<fs::path> files = test_files(root);
+  const std::vector<fs::path> files = test_file_paths();
   for (const fs::path& file : files) {
     testing::RegisterTest(fs::relative(file.parent_path(), root).c_str(), file.filename().c_str(), nullptr,
                           nullptr, file.c_str(), 1,

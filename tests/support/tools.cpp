@@ -128,7 +128,7 @@ std::string validation_errors(std::span<const uint32_t> words, std::string_view 
 int khronos_tools_year() {
   static const int year = [] {
     const std::string banner = run_or_throw({SATURA_SPIRV_VAL, "--version"}).out;
-    return std::stoi(banner.substr(banner.find(" v") + 2));
+    return std::stoi(banner.substr(banner.find("20")));
   }();
   return year;
 }
