@@ -1,7 +1,98 @@
 #include "api/pipeline.h"
 
-namespace satura {
+#include <string_view>
 
-void run_pipeline(Module&, const PipelineOptions&) {}
+#include "analysis/liveness.h"
+#include "egraph/saturate.h"
+#include "ir/call_graph.h"
+#include "ir/verify.h"
+#include "passes/inline_calls.h"
+#include "passes/nest_exits.h"
+#include "passes/private_variables.h"
+#include "passes/protect_exact.h"
+#include "passes/simplify.h"
+
+namespace satura {
+namespace {
+
+constexpr int kMostWalks = 5;
+
+uint32_t count_instructions(const Module& module, const Body& body) {
+  const Liveness live = find_live(module, body);
+  uint32_t count = 0;
+  for (const Value value : body.values()) count += live[value] != 0 && !is_leaf(body[value].op) ? 1 : 0;
+  return count;
+}
+
+class Pipeline {
+ public:
+  Pipeline(Module& module, const PipelineOptions& options) : module_(module), options_(options) {}
+
+  void run() {
+    plan_ = count_calls(module_);
+    protect_exact(module_);
+    find_copied_arguments(module_, plan_);
+    for (const FunctionId id : callees_first(module_)) {
+      const Function& function = module_.functions[id];
+      if (function.body.size() == function.parameters.size()) continue;
+      // A function with one call is optimized where it lands.
+      plan_[id].is_inlined = plan_[id].call_count == 1 && !plan_[id].is_root && can_inline(function);
+      if (plan_[id].is_inlined) continue;
+      optimize(id);
+      plan_[id].is_inlined = plan_[id].call_count > 0 && can_inline(function) && is_worth_inlining(id);
+    }
+    count_calls(module_);
+
+    if (options_.level != Level::saturate) return;
+    for (const FunctionId id : module_.functions.keys()) {
+      const Function& function = module_.functions[id];
+      if (function.body.size() == function.parameters.size()) continue;
+      // saturate(module_, id);
+      check(id, "saturate");
+    }
+  }
+
+ private:
+  void optimize(FunctionId id) {
+    Function& function = module_.functions[id];
+    inline_calls(module_, id, plan_);
+    check(id, "inline_calls");
+    const std::vector<Global> owned = find_owned_privates(module_, id, plan_);
+    nest_exits(function);
+    check(id, "nest_exits");
+    for (int walk = 0; walk < kMostWalks; ++walk) {
+      const bool has_news = simplify(module_, function, owned);
+      check(id, "simplify");
+      if (walk > 0 && !has_news) break;
+      if (walk + 1 < kMostWalks && nest_exits(function)) check(id, "nest_exits");
+    }
+  }
+
+  bool is_worth_inlining(FunctionId id) const {
+    const uint64_t size = count_instructions(module_, module_.functions[id].body);
+    constexpr uint64_t kGrowth = 30;
+    return size * (plan_[id].call_count - 1) <= kGrowth + 4 * plan_[id].call_count;
+  }
+
+  void check(FunctionId id, std::string_view pass) {
+    if (!options_.verify_each_pass) return;
+    try {
+      verify(module_, id);
+    } catch (const InvalidInstruction& error) {
+      fail<InternalError>("after {}, instruction {} of function {}: {}", pass, error.value.index, id.index,
+                          error.what());
+    }
+  }
+
+  Module& module_;
+  const PipelineOptions& options_;
+  CallPlan plan_;
+};
+
+}  // namespace
+
+void run_pipeline(Module& module, const PipelineOptions& options) {
+  if (options.level != Level::none) Pipeline(module, options).run();
+}
 
 }  // namespace satura

@@ -26,7 +26,7 @@ struct Operand {
   static Operand of(Global global) { return {Kind::global, global.index}; }
   static Operand of(FunctionId function) { return {Kind::function, function.index}; }
   static Operand value(Type declared) { return {Kind::value, declared.index}; }
-  bool operator==(const Operand&) const = default;
+  auto operator<=>(const Operand&) const = default;
 
   Kind kind = Kind::literal;
   uint32_t word = 0;
@@ -34,7 +34,7 @@ struct Operand {
 
 // Result type, result id and an annotation's target are implied by where the instruction is kept.
 struct Carried {
-  bool operator==(const Carried&) const = default;
+  auto operator<=>(const Carried&) const = default;
 
   uint32_t opcode = 0;
   std::vector<Operand> operands;

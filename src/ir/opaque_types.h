@@ -25,4 +25,8 @@ inline bool is_pointer_or_handle(const TypeInfo& type) {
              : is_handle(type) || type.carried.opcode == newer::kOpTypeUntypedPointer;
 }
 
+// Whether a value of this type may be a phi, a parameter or undefined: it holds no logical pointer, handle
+// or hidden state.
+inline bool is_plain_data(const Types& types, Type type) { return !types[type].holds_opaque; }
+
 }  // namespace satura

@@ -1,6 +1,9 @@
 #include "ir/types.h"
 
+#include <algorithm>
 #include <utility>
+
+#include "ir/opaque_types.h"
 
 namespace satura {
 namespace {
@@ -43,6 +46,18 @@ void derive_lanes(const Types& types, TypeInfo& info) {
   info.lanes = 1;
 }
 
+bool holds_opaque(const Types& types, const TypeInfo& info) {
+  const auto is_opaque = [&](Type member) { return types[member].holds_opaque; };
+  switch (info.kind) {
+    case TypeKind::void_: return true;
+    case TypeKind::array: return !info.length || is_opaque(info.element);
+    case TypeKind::structure: return std::ranges::any_of(info.members, is_opaque);
+    case TypeKind::pointer: return is_pointer_or_handle(info);
+    case TypeKind::carried: return !is_cooperative_matrix(info);
+    default: return false;
+  }
+}
+
 }  // namespace
 
 Type Types::add(TypeInfo info) {
@@ -50,6 +65,7 @@ Type Types::add(TypeInfo info) {
   const Type type = index_.add(&storage_.emplace_back(std::move(info)));
   TypeInfo& added = storage_.back();
   added.signless = twin ? twin : type;
+  added.holds_opaque = holds_opaque(*this, added);
   if (added.is_scalar()) added.scalar = type;
   return type;
 }

@@ -55,8 +55,9 @@ struct TypeInfo {
   uint8_t lanes = 0;  // All of them: 16 for a 4 by 4 matrix.
   Type signless;
   Type scalar;
-  bool is_nominal = false;  // Equal only to itself: structs, and whatever is decorated.
-  bool is_forward = false;  // A pointer that is declared ahead of its pointee.
+  bool is_nominal = false;    // Equal only to itself: structs, and whatever is decorated.
+  bool holds_opaque = false;  // See `is_plain_data`.
+  bool is_forward = false;    // A pointer that is declared ahead of its pointee.
 
   Annotations annotations;
 };

@@ -187,8 +187,8 @@ class TypeChecker {
   void check_variable() const {
     const TypeInfo& pointer = result();
     if (pointer.kind != TypeKind::pointer || pointer.storage != spv::StorageClassFunction ||
-        !unless_void(pointer.element)) {
-      fail("a function's variable must be a pointer to data in Function storage");
+        !pointer.element) {
+      fail("a function's variable must be a pointer into Function storage");
     }
     if (inst_.arg_count == 0) return;
     expect_count(1);

@@ -40,9 +40,10 @@ class ModuleWriter {
     for (const uint32_t capability : module_.capabilities) extensions_.add(spv::OpCapability, {capability});
     for (const Carried& inst : module_.preamble)
       section_of(inst).add(inst.opcode, {}, declarations_.ids(inst.operands));
+    // Some types may be declared only after the constants that give the workgroup's size.
+    for (const EntryPoint& entry : module_.entry_points) write_modes(entry);
     declare_unconditionally();
     write_functions();
-    for (const EntryPoint& entry : module_.entry_points) write_modes(entry);
     for (const EntryPoint& entry : module_.entry_points) write_entry_point(entry);
     return assemble();
   }

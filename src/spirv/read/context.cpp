@@ -1,8 +1,10 @@
 #include "spirv/read/context.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "ir/spirv_names.h"
+#include "spirv/instruction_sets.h"
 
 namespace satura {
 namespace {
@@ -78,6 +80,7 @@ void ReadContext::apply_group(const Instruction& inst) {
     for (uint32_t at = ids_[inst[0]].first_note; at != 0; at = notes_[at].next) {
       Note note = notes_[at];
       if (note.inst->opcode() == spv::OpName) continue;
+      note.is_from_group = true;
       if (to_members) note.member = inst[i + 1];
       attach(inst[i], note);
     }
@@ -94,17 +97,30 @@ bool ReadContext::is_decorated(uint32_t id) const {
 Annotations ReadContext::annotations(uint32_t id) {
   const Instruction* const user = place;
   Annotations result;
+  bool has_groups = false;
   for (uint32_t at = ids_[id].first_note; at != 0; at = notes_[at].next) {
     const Note& note = notes_[at];
     place = note.inst;
     Carried& added = result.emplace_back(carry(*note.inst, 1));
+    has_groups |= note.is_from_group;
     if (!note.member) continue;
     added.opcode =
         added.opcode == spv::OpDecorateString ? spv::OpMemberDecorateString : spv::OpMemberDecorate;
     added.operands.insert(added.operands.begin(), Operand::literal(*note.member));
   }
   place = user;
+  if (!has_groups) return result;
+
+  // Groups may overlap, but a decoration may not be written twice.
+  std::ranges::sort(result, std::less());
+  result.erase(std::unique(result.begin(), result.end()), result.end());
   return result;
+}
+
+bool ReadContext::is_debug_position(const Instruction& inst) {
+  if (inst.opcode() != spv::OpExtInst) return inst.opcode() == spv::OpLine || inst.opcode() == spv::OpNoLine;
+  place = &inst;
+  return instruction_set_of(module_, module_operand(inst[0])) == ExtendedSet::debug_info;
 }
 
 }  // namespace satura

@@ -54,6 +54,9 @@ class ReadContext {
   bool is_decorated(uint32_t id) const;
   Annotations annotations(uint32_t id);
 
+  // Lines and scopes may stand between blocks, where they describe nothing.
+  bool is_debug_position(const Instruction& inst);
+
   // The instruction that an error is about.
   const Instruction* place = nullptr;
 
@@ -62,6 +65,7 @@ class ReadContext {
     const Instruction* inst;
     std::optional<uint32_t> member;  // If a group applied it to one.
     uint32_t next = 0;
+    bool is_from_group = false;
   };
 
   uint32_t expect(uint32_t id, Definition::Kind kind, const char* what) {

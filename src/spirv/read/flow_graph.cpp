@@ -30,7 +30,7 @@ class GraphReader {
     blocks_.reserve(std::ranges::count(code, uint32_t{spv::OpLabel}, &Instruction::opcode));
     for (size_t i = 0; i < code.size(); ++i) {
       const Instruction& label = code[i];
-      if (label.opcode() == spv::OpLine || label.opcode() == spv::OpNoLine) continue;
+      if (context_.is_debug_position(label)) continue;
       context_.place = &label;
       if (label.opcode() != spv::OpLabel) fail("it stands outside a block");
       const size_t first = i + 1;

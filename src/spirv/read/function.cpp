@@ -36,7 +36,7 @@ void read_body(ReadContext& context, const ModuleTerms& terms, std::span<const I
 
   size_t parameter_count = 0;
   for (code = code.subspan(1); !code.empty() && code[0].opcode() != spv::OpLabel; code = code.subspan(1)) {
-    if (code[0].opcode() == spv::OpLine || code[0].opcode() == spv::OpNoLine) continue;
+    if (context.is_debug_position(code[0])) continue;
     context.place = code.data();
     if (code[0].opcode() != spv::OpFunctionParameter) fail("it stands outside a block");
     if (parameter_count == function.parameters.size() ||

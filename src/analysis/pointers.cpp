@@ -1,0 +1,124 @@
+#include "analysis/pointers.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "ir/spirv_names.h"
+
+namespace satura {
+namespace {
+
+constexpr uint64_t kBuffers = 2, kSharedBlocks = 4;
+
+const TypeInfo& without_arrays(const Types& types, Type type) {
+  while (types[type].kind == TypeKind::array) type = types[type].element;
+  return types[type];
+}
+
+// An index as a value, which may be none, plus a constant.
+std::pair<Value, uint64_t> split_index(const Module& module, const Body& body, Value index) {
+  const auto number = [&](Value constant) { return module.globals[body[constant].global()].lanes[0]; };
+  const Inst& inst = body[index];
+  if (inst.op == Op::constant) return {Value(), number(index)};
+  if (inst.op == Op::iadd && body[inst.arg(1)].op == Op::constant) return {inst.arg(0), number(inst.arg(1))};
+  return {index, 0};
+}
+
+bool is_own_memory(const Module& module, const Inst& root) {
+  if (root.op == Op::variable) return true;
+  if (root.op != Op::global || module.globals[root.global()].kind != GlobalKind::variable) return false;
+  const TypeInfo& pointer = module.types[root.type];
+  const Annotations& annotations = module.globals[root.global()].annotations;
+  switch (pointer.storage) {
+    case spv::StorageClassPrivate:
+    case spv::StorageClassOutput: return true;
+    case spv::StorageClassWorkgroup:
+      return !has_decoration(annotations, spv::DecorationAliased) &&
+             !has_decoration(module.types[pointer.element].annotations, spv::DecorationBlock);
+    default: return false;
+  }
+}
+
+}  // namespace
+
+bool is_read_only(const Module& module, const Body& body, Value pointer) {
+  switch (module.types[body[pointer].type].storage) {
+    case spv::StorageClassUniformConstant:
+    case spv::StorageClassInput:
+    case spv::StorageClassPushConstant:
+    case spv::StorageClassShaderRecordBufferKHR:
+      return module.types[body[pointer].type].kind == TypeKind::pointer;
+    case spv::StorageClassUniform: {
+      const Inst& root = body[root_of(body, pointer)];
+      return root.op == Op::global &&
+             has_decoration(without_arrays(module.types, module.types[root.type].element).annotations,
+                            spv::DecorationBlock);
+    }
+    default: return false;
+  }
+}
+
+bool can_load_anywhere(const Module& module, const Body& body, Value pointer) {
+  const uint32_t storage = module.types[body[pointer].type].storage;
+  if (storage != spv::StorageClassInput && storage != spv::StorageClassPushConstant) return false;
+  const Inst& base = body[pointer].op == Op::access ? body[body[pointer].arg(0)] : body[pointer];
+  if (base.op != Op::global) return false;
+  Type reached = module.types[base.type].element;
+  for (const Value index : indices_of(body[pointer])) {
+    const auto [variable_part, number] = split_index(module, body, index);
+    if (variable_part || number >= module.types[reached].count) return false;
+    // An array of vertices may be declared longer than the primitive is.
+    if (storage == spv::StorageClassInput && module.types[reached].kind == TypeKind::array) return false;
+    reached = module.types[reached].member(number);
+  }
+  return true;
+}
+
+uint64_t alias_mask(const Module& module, const Body& body, Value pointer) {
+  const Value root = root_of(body, pointer);
+  const Inst& inst = body[root];
+  if (inst.op == Op::variable) return kLocalMemory;
+  if (is_own_memory(module, inst)) return uint64_t{8} << (inst.global().index % 61);
+  switch (module.types[inst.type].storage) {
+    case spv::StorageClassUniform:
+    case spv::StorageClassStorageBuffer:
+    case spv::StorageClassPhysicalStorageBuffer: return kBuffers;
+    case spv::StorageClassWorkgroup: return inst.op == Op::global ? kSharedBlocks : kAllMemory;
+    default: return kAllMemory;
+  }
+}
+
+bool may_overlap(const Module& module, const Body& body, Value a, Value b) {
+  const Value root_a = root_of(body, a);
+  const Value root_b = root_of(body, b);
+  if (root_a != root_b) {
+    const bool a_is_own = is_own_memory(module, body[root_a]);
+    const bool b_is_own = is_own_memory(module, body[root_b]);
+    if (!a_is_own && !b_is_own) return true;
+    const auto is_declared = [&](Value root) {
+      return body[root].op == Op::global || body[root].op == Op::variable;
+    };
+    const TypeInfo& type_a = module.types[body[root_a].type];
+    const TypeInfo& type_b = module.types[body[root_b].type];
+    return (!is_declared(root_a) || !is_declared(root_b)) &&
+           (type_a.storage == type_b.storage || type_a.kind != type_b.kind);
+  }
+
+  const auto left = indices_of(body[a]);
+  const auto right = indices_of(body[b]);
+  // Two elements of an array of descriptors may be one buffer.
+  const TypeInfo& root_type = module.types[body[root_a].type];
+  const bool is_descriptor_array = (root_type.storage == spv::StorageClassUniform ||
+                                    root_type.storage == spv::StorageClassStorageBuffer) &&
+                                   module.types[root_type.element].kind == TypeKind::array;
+  for (size_t i = 0; i < std::min(left.size(), right.size()); ++i) {
+    if (left[i] == right[i]) continue;
+    if (i == 0 && is_descriptor_array) return true;
+    const auto [left_base, left_offset] = split_index(module, body, left[i]);
+    const auto [right_base, right_offset] = split_index(module, body, right[i]);
+    if (left_base == right_base && left_offset != right_offset) return false;
+  }
+  return true;
+}
+
+}  // namespace satura

@@ -1,0 +1,33 @@
+// Where a pointer leads, and what may change the memory there.
+#pragma once
+
+#include "ir/module.h"
+
+namespace satura {
+
+// A variable, a parameter, or whatever else made the pointer without indexing another.
+inline Value root_of(const Body& body, Value pointer) {
+  while (body[pointer].op == Op::access || body[pointer].op == Op::copy) pointer = body[pointer].arg(0);
+  return pointer;
+}
+
+// Whether loads through the pointer give the same throughout the invocation, unless they are ordered.
+bool is_read_only(const Module& module, const Body& body, Value pointer);
+
+// Whether a load through the pointer is harmless even where the program would not have run it.
+bool can_load_anywhere(const Module& module, const Body& body, Value pointer);
+
+constexpr uint64_t kLocalMemory = 1, kAllMemory = ~uint64_t{0};
+
+// One bit, which two pointers share if they may overlap; or several, for a pointer of unknown origin.
+uint64_t alias_mask(const Module& module, const Body& body, Value pointer);
+
+// For pointers whose masks meet, and whose chains of accesses have been joined into one.
+bool may_overlap(const Module& module, const Body& body, Value a, Value b);
+
+// The indices of an access, or none for a root.
+inline std::span<const Value> indices_of(const Inst& pointer) {
+  return pointer.op == Op::access ? pointer.args().subspan(1) : std::span<const Value>();
+}
+
+}  // namespace satura

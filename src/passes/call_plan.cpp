@@ -1,0 +1,96 @@
+#include "passes/call_plan.h"
+
+#include <algorithm>
+
+#include "ir/call_graph.h"
+#include "ir/opaque_types.h"
+
+namespace satura {
+namespace {
+
+// The variables that are only ever written whole, and then passed to one call in the same region.
+Table<Value, uint8_t> find_temporaries(const Body& body) {
+  enum State : uint8_t { kFresh, kWritten, kPassed, kOther };
+  Table<Value, uint8_t> states(body.size(), kFresh);
+  Table<Value, Value> written_in(body.size());
+  std::vector<Value> regions = {Value()};
+  for (const Value value : body.values()) {
+    const Inst& inst = body[value];
+    for (size_t i = 0; i < inst.arg_count; ++i) {
+      const Value arg = inst.arg(i);
+      if (body[arg].op != Op::variable) continue;
+      const bool writes = inst.op == Op::store && i == 0 && states[arg] == kFresh;
+      const bool passes = inst.op == Op::call && states[arg] == kWritten && written_in[arg] == regions.back();
+      states[arg] = writes ? kWritten : passes ? kPassed : kOther;
+      written_in[arg] = regions.back();
+    }
+    if (has(inst.op, kArm) || inst.op == Op::end) regions.pop_back();
+    if (has(inst.op, kArm | kOpens)) regions.push_back(value);
+  }
+  for (const Value value : body.values()) {
+    states[value] = states[value] == kPassed && !body[value].flags.has(flag::kOrdered) ? 1 : 0;
+  }
+  return states;
+}
+
+}  // namespace
+
+CallPlan count_calls(Module& module) {
+  CallPlan plan(module.functions.size());
+  std::vector<FunctionId> work;
+  const auto reach = [&](FunctionId id, bool is_call) {
+    Callee& callee = plan[id];
+    if (callee.call_count == 0 && !callee.is_root) work.push_back(id);
+    callee.call_count += is_call ? 1 : 0;
+    callee.is_root |= !is_call;
+  };
+  for (const EntryPoint& entry : module.entry_points) reach(entry.function, false);
+  for (const FunctionId id : module.functions.keys()) {
+    const Function& function = module.functions[id];
+    const bool is_linked = has_decoration(function.annotations, spv::DecorationLinkageAttributes);
+    if (!function.is_removed && (is_linked || module.entry_points.empty())) reach(id, false);
+  }
+  for (const Global global : module.globals.keys()) {
+    for (const Operand& operand : module.globals[global].carried.operands) {
+      if (operand.kind == Operand::Kind::function) reach(FunctionId(operand.word), false);
+    }
+  }
+  while (!work.empty()) {
+    const Body& body = module.functions[work.back()].body;
+    work.pop_back();
+    for (const Value value : body.values()) for_each_callee(module, body[value], reach);
+  }
+  for (const FunctionId id : module.functions.keys()) {
+    if (plan[id].call_count == 0 && !plan[id].is_root) module.functions[id] = {.is_removed = true};
+  }
+  return plan;
+}
+
+void find_copied_arguments(const Module& module, CallPlan& plan) {
+  const auto is_candidate = [&](FunctionId id) {
+    return !plan[id].is_root && (plan[id].call_count > 1 || !can_inline(module.functions[id]));
+  };
+  for (const FunctionId id : module.functions.keys()) plan[id].by_value = is_candidate(id) ? ~uint64_t{0} : 0;
+  for (const Function& caller : module.functions) {
+    Table<Value, uint8_t> is_temporary;
+    for (const Value value : caller.body.values()) {
+      const Inst& call = caller.body[value];
+      if (call.op != Op::call || plan[call.callee()].by_value == 0) continue;
+      if (is_temporary.size() == 0) is_temporary = find_temporaries(caller.body);
+      uint64_t copied = 0;
+      for (size_t i = 0; i < std::min<size_t>(call.arg_count, 64); ++i) {
+        const Type pointee = module.types[caller.body[call.arg(i)].type].element;
+        if (is_temporary[call.arg(i)] != 0 && is_plain_data(module.types, pointee))
+          copied |= uint64_t{1} << i;
+      }
+      plan[call.callee()].by_value &= copied;
+    }
+  }
+}
+
+bool can_inline(const Function& function) {
+  return function.body.size() > function.parameters.size() &&
+         (function.control & spv::FunctionControlDontInlineMask) == 0;
+}
+
+}  // namespace satura

@@ -1,0 +1,31 @@
+// Who calls whom, and which calls are to be inlined.
+#pragma once
+
+#include <vector>
+
+#include "ir/module.h"
+
+namespace satura {
+
+struct Callee {
+  uint32_t call_count = 0;
+  bool is_root = false;  // An entry point, an export, or named by something other than a call.
+  bool is_inlined = false;
+  // Pointer parameters through which nothing comes back, and which become values. A bit for each.
+  uint64_t by_value = 0;
+
+  bool takes_by_value(size_t parameter) const { return parameter < 64 && (by_value >> parameter & 1) != 0; }
+};
+
+using CallPlan = Table<FunctionId, Callee>;
+
+// Removes the functions that no root reaches, and counts the calls of the rest.
+CallPlan count_calls(Module& module);
+
+// GLSL front ends pass every argument in a variable of its own. Finds those, for functions with several
+// calls.
+void find_copied_arguments(const Module& module, CallPlan& plan);
+
+bool can_inline(const Function& function);
+
+}  // namespace satura

@@ -1,0 +1,41 @@
+// Copies instructions from one body to another as they are, for passes that only rearrange code.
+#pragma once
+
+#include "ir/function.h"
+#include "support/small_vector.h"
+
+namespace satura {
+
+using Values = SmallVector<Value>;
+
+class Cloner {
+ public:
+  Cloner(const Body& from, Body& to) : from_(&from), to_(&to), copy_of_(from.size()) {}
+
+  const Body& from() const { return *from_; }
+
+  // The copy of a value. A floating one that was passed over is copied now.
+  Value operator()(Value value) { return copy_of_[value] ? copy_of_[value] : copy_on_demand(value); }
+  Values args(const Inst& inst);
+  Value copy(Value value);
+
+  void bind(Value value, Value copy) { copy_of_[value] = copy; }
+  void bind(HandleRange<Value> params, std::span<const Value> copies);
+  void forget(HandleRange<Value> values);
+
+ private:
+  Value copy_on_demand(Value root);
+
+  const Body* from_;
+  Body* to_;
+  Table<Value, Value> copy_of_;
+};
+
+// A param like another, or like the result of a call.
+inline Inst param_like(const Inst& inst) {
+  return {.op = Op::param,
+          .flags = inst.flags & (flag::kRelaxed | flag::kSigned | flag::kNonUniform),
+          .type = inst.type};
+}
+
+}  // namespace satura

@@ -1,0 +1,164 @@
+#include "passes/inline_calls.h"
+
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "ir/spirv_names.h"
+#include "passes/cloner.h"
+
+namespace satura {
+namespace {
+
+Value find_return(const Body& body) {
+  for (const Value value : body.values()) {
+    if (body[value].op == Op::return_) return value;
+  }
+  return {};
+}
+
+class Inliner {
+ public:
+  Inliner(Module& module, const CallPlan& plan, size_t expected_size)
+      : module_(module), plan_(plan), new_(expected_size) {}
+
+  Body run(FunctionId id) {
+    Function& function = module_.functions[id];
+    Values params;
+    for (const Value param : function.body.parameters()) {
+      Inst inst = function.body[param];
+      if (plan_[id].takes_by_value(param.index)) {
+        function.parameters[param.index] = module_.types[inst.type].element;
+        inst.type = module_.types[function.parameters[param.index]].signless;
+        if (inst.origin) inst.origin = only_name(inst.origin);
+      }
+      params.push_back(new_.add(inst));
+    }
+    enter(id, params, {});
+
+    while (!frames_.empty()) {
+      Frame& frame = frames_.back();
+      const Value value = std::exchange(frame.next, frame.next.next());
+      if (value == frame.body->values().past()) {
+        leave();
+      } else if ((*frame.body)[value].op == Op::call) {
+        call(value);
+      } else if ((*frame.body)[value].op == Op::return_ && frame.call) {
+        return_from(frame, (*frame.body)[value]);
+      } else {
+        frame.cloner.copy(value);
+      }
+    }
+    return std::move(new_);
+  }
+
+ private:
+  struct Frame {
+    const Body* body;
+    Cloner cloner;
+    Value next;
+    Value call;   // In the frame below.
+    Value block;  // If it returns early.
+    Value result;
+  };
+
+  // A pointer's decorations do not fit its pointee.
+  Origin only_name(Origin origin) {
+    OriginInfo info = module_.origins[origin];
+    std::erase_if(info.annotations, [](const Carried& note) { return note.opcode != spv::OpName; });
+    return module_.origins.add(std::move(info));
+  }
+
+  void enter(FunctionId id, const Values& args, Value call) {
+    const Body& body = module_.functions[id].body;
+    Frame frame{&body, Cloner(body, new_), body.parameters().past(), call};
+    for (const Value param : body.parameters()) {
+      Value arg = args[param.index];
+      Inst inst = body[param];
+      if (inst.type != new_[arg].type && plan_[id].takes_by_value(param.index)) {
+        inst.op = Op::variable;
+        arg = new_.add(inst, {arg});
+      } else if (inst.flags.has(flag::kNonUniform)) {
+        arg = new_.add({.op = Op::copy, .flags = flag::kNonUniform, .type = inst.type}, {arg});
+      }
+      frame.cloner.bind(param, arg);
+    }
+    const Value first_return = find_return(body);
+    if (call && first_return != body.terminator_before(body.values().past())) {
+      frame.block = first_return ? new_.add({.op = Op::block}) : open_certain_branch();
+    }
+    frames_.push_back(std::move(frame));
+  }
+
+  void call(Value value) {
+    Cloner& cloner = frames_.back().cloner;
+    const Inst& inst = cloner.from()[value];
+    const Callee& callee = plan_[inst.callee()];
+    Values args = cloner.args(inst);
+    for (size_t i = 0; i < args.size(); ++i) {
+      // Calls in a function that has been through here already pass values.
+      const Type wanted = module_.types[module_.functions[inst.callee()].parameters[i]].signless;
+      if (!callee.takes_by_value(i) || new_[args[i]].type == wanted) continue;
+      args[i] = new_.add({Op::load, flag::kGuarded, wanted, Form().index, inst.origin}, {args[i]});
+    }
+    if (callee.is_inlined) return enter(inst.callee(), args, value);
+    cloner.bind(value, new_.add(inst, args));
+  }
+
+  void return_from(Frame& frame, const Inst& inst) {
+    const Values results = frame.cloner.args(inst);
+    if (frame.block) {
+      new_.add({.op = Op::exit, .imm = frame.block.index, .origin = inst.origin}, results);
+    } else if (!results.empty()) {
+      frame.result = results[0];
+    }
+  }
+
+  void leave() {
+    const Frame done = std::move(frames_.back());
+    frames_.pop_back();
+    if (!done.call) return;
+    Cloner& cloner = frames_.back().cloner;
+    const Inst& call = cloner.from()[done.call];
+    Value result = done.result;
+    if (done.block) {
+      if (new_[done.block].op == Op::if_) add_other_arm(done.block, call.type);
+      new_.add({.op = Op::end});
+      if (call.type) result = new_.add(param_like(call));
+    } else if (call.flags.has(flag::kNonUniform)) {
+      result = new_.add({.op = Op::copy, .flags = flag::kNonUniform, .type = call.type}, {result});
+    }
+    cloner.bind(done.call, result);
+  }
+
+  // Code may follow a call that never returns, but not a block that nothing leaves. So the body goes into a
+  // branch that is always taken, and the simplifier removes the rest.
+  Value open_certain_branch() {
+    const Type boolean = module_.types.boolean();
+    const Global truth = module_.globals.numeric(boolean, std::array{uint64_t{1}});
+    return new_.add({.op = Op::if_}, {new_.add({.op = Op::constant, .type = boolean, .imm = truth.index})});
+  }
+
+  void add_other_arm(Value branch, Type result) {
+    new_.add({.op = Op::else_});
+    Values args;
+    if (result) args.push_back(new_.add({.op = Op::undef, .type = result}));
+    new_.add({.op = Op::exit, .imm = branch.index}, args);
+  }
+
+  Module& module_;
+  const CallPlan& plan_;
+  Body new_;
+  std::vector<Frame> frames_;
+};
+
+}  // namespace
+
+void inline_calls(Module& module, FunctionId id, const CallPlan& plan) {
+  const Body& body = module.functions[id].body;
+  bool has_work = plan[id].by_value != 0;
+  for (const Value value : body.values()) has_work = has_work || body[value].op == Op::call;
+  if (has_work) module.functions[id].body = Inliner(module, plan, 2 * size_t{body.size()}).run(id);
+}
+
+}  // namespace satura

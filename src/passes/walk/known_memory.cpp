@@ -1,0 +1,133 @@
+#include "passes/walk/known_memory.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "analysis/pointers.h"
+
+namespace satura {
+namespace {
+
+// Each store looks through these lists, so their length bounds its cost.
+constexpr size_t kMostFacts = 96, kMostUnread = 32;
+
+// Whether `outer` points to the whole of what `inner` points to.
+bool covers(const Body& body, Value outer, Value inner) {
+  if (outer == inner) return true;
+  if (body[inner].op != Op::access) return false;
+  if (body[outer].op != Op::access) return body[inner].arg(0) == outer;
+  const auto prefix = body[outer].args();
+  return prefix.size() <= body[inner].arg_count &&
+         std::ranges::equal(prefix, body[inner].args().first(prefix.size()));
+}
+
+}  // namespace
+
+template <class Predicate>
+void KnownMemory::drop_facts(Predicate is_stale) {
+  std::erase_if(facts_, [&](const Fact& fact) {
+    if (!is_stale(fact)) return false;
+    value_at_[fact.pointer] = {};
+    return true;
+  });
+}
+
+void KnownMemory::close_region() {
+  for (; !facts_.empty() && facts_.back().since > regions_.back(); facts_.pop_back())
+    value_at_[facts_.back().pointer] = {};
+  regions_.pop_back();
+}
+
+void KnownMemory::forget(uint64_t mask) {
+  if (mask != 0) drop_facts([&](const Fact& fact) { return (fact.mask & mask) != 0; });
+}
+
+void KnownMemory::learn(Value pointer, Value value, Value since, uint64_t mask) {
+  facts_.push_back({pointer, value, since, mask});
+  value_at_.grow_to(pointer) = value;
+}
+
+Value KnownMemory::member_of(Value whole, std::span<const Value> indices) {
+  for (const Value index : indices) {
+    const TypeInfo& type = builder_.type_of(whole);
+    if (body_[index].op != Op::constant) return {};
+    const uint64_t number = module_.globals[body_[index].global()].lanes[0];
+    if (number >= type.count || !module_.allows_arithmetic(type.member(number))) return {};
+    whole = type.kind == TypeKind::vector
+                ? builder_.swizzle(whole, LaneMap(number), 1)
+                : builder_.build(
+                      {.op = Op::extract, .type = module_.types[type.member(number)].signless, .imm = number},
+                      {whole});
+  }
+  return whole;
+}
+
+Value KnownMemory::known_value(Value pointer) {
+  if (const Value known = value_at_.grow_to(pointer)) return known;
+  if (body_[pointer].op != Op::access) return {};
+  for (const Fact& fact : facts_ | std::views::reverse | std::views::take(kMostUnread)) {
+    if (!covers(body_, fact.pointer, pointer)) continue;
+    return member_of(fact.value, indices_of(body_[pointer]).subspan(indices_of(body_[fact.pointer]).size()));
+  }
+  return {};
+}
+
+Value KnownMemory::load(Inst inst, Value pointer) {
+  if (inst.flags.has(flag::kOrdered) || module_.types[body_[pointer].type].kind != TypeKind::pointer) {
+    expose();
+    forget(kAllMemory);
+    return builder_.append(inst, std::array{pointer});
+  }
+  if (is_read_only(module_, body_, pointer)) {
+    if (can_load_anywhere(module_, body_, pointer)) inst.flags -= flag::kGuarded;
+    return builder_.build(inst, {pointer});
+  }
+  if (const Value known = known_value(pointer); known && body_[known].type == inst.type) {
+    // A full value may stand for a relaxed one, but not the other way round.
+    if (body_[known].op == Op::load && !inst.flags.has(flag::kRelaxed) && body_[known].arg(0) == pointer) {
+      body_.edit(known).flags -= flag::kRelaxed;
+    }
+    return builder_.build({.op = Op::copy, .flags = inst.flags & flag::kNonUniform}, {known});
+  }
+
+  const uint64_t mask = alias_mask(module_, body_, pointer);
+  std::erase_if(unread_, [&](const Fact& store) {
+    return (store.mask & mask) != 0 && may_overlap(module_, body_, store.pointer, pointer);
+  });
+  const Value loaded = builder_.append(inst, std::array{pointer});
+  learn(pointer, loaded, loaded, mask);
+  return loaded;
+}
+
+void KnownMemory::store(const Inst& inst, Value pointer, Value value) {
+  const std::array args = {pointer, value};
+  if (inst.flags.has(flag::kOrdered) || module_.types[body_[pointer].type].kind != TypeKind::pointer) {
+    expose();
+    forget(kAllMemory);
+    builder_.append(inst, args);
+    return;
+  }
+  if (value_at_.grow_to(pointer) == value || body_[value].op == Op::undef) return;
+
+  std::erase_if(unread_, [&](const Fact& earlier) {
+    const bool always_follows = regions_.empty() || regions_.back() < earlier.since;
+    if (!always_follows || !covers(body_, pointer, earlier.pointer)) return false;
+    body_.edit(earlier.since) = {};
+    return true;
+  });
+  const uint64_t mask = alias_mask(module_, body_, pointer);
+  const Value oldest = facts_.size() > kMostFacts ? facts_[facts_.size() - kMostFacts].since : Value(0);
+  drop_facts([&](const Fact& fact) {
+    return fact.since < oldest ||
+           ((fact.mask & mask) != 0 && may_overlap(module_, body_, fact.pointer, pointer));
+  });
+
+  const Value stored = builder_.append(inst, args);
+  if (unread_.size() == kMostUnread) unread_.erase(unread_.begin());
+  unread_.push_back({pointer, value, stored, mask});
+  // A conversion with a rounding mode may be used by stores alone.
+  if (body_[value].op != Op::carried || builder_.type_of(value).bits != 16)
+    learn(pointer, value, stored, mask);
+}
+
+}  // namespace satura

@@ -1,0 +1,116 @@
+#include "passes/walk/variables.h"
+
+#include <algorithm>
+
+#include "ir/spirv_names.h"
+
+namespace satura {
+
+Flags Variables::flags_of(PlaceId place) const {
+  const Inst& root = old_[locals_[place].root];
+  const bool is_relaxed = root.op == Op::global ? has_decoration(module_.globals[root.global()].annotations,
+                                                                 spv::DecorationRelaxedPrecision)
+                                                : root.flags.has(flag::kRelaxed);
+  return (is_relaxed ? flag::kRelaxed : Flags()) |
+         (module_.types[locals_[place].type].is_signed ? flag::kSigned : Flags());
+}
+
+Inst Variables::param_for(PlaceId place) const {
+  return {.op = Op::param, .flags = flags_of(place), .type = module_.types[locals_[place].type].signless};
+}
+
+Value Variables::member(Value whole, size_t index, Origin origin) {
+  const Type type = module_.types[builder_.type_of(whole).member(index)].signless;
+  return builder_.build({.op = Op::extract, .type = type, .imm = index, .origin = origin}, {whole});
+}
+
+// NOLINTBEGIN(misc-no-recursion): places nest to a bounded depth.
+void Variables::declare(PlaceId id, Value first_value) {
+  const Place& place = locals_[id];
+  if (place.memory) {
+    const Inst& root = old_[place.root];
+    Inst variable = root;
+    if (place.parent || root.op == Op::global) {
+      variable = {Op::variable, flags_of(id) & flag::kRelaxed,
+                  module_.types.pointer(spv::StorageClassFunction, place.type)};
+      const Annotations& notes = root.op == Op::global ? module_.globals[root.global()].annotations
+                                 : root.origin         ? module_.origins[root.origin].annotations
+                                                       : Annotations();
+      OriginInfo origin;
+      // A variable that holds a physical pointer must say whether that aliases.
+      std::ranges::copy_if(notes, std::back_inserter(origin.annotations), [](const Carried& note) {
+        return note.opcode == spv::OpName ||
+               (note.opcode == spv::OpDecorate && (note.operands[0].word == spv::DecorationAliasedPointer ||
+                                                   note.operands[0].word == spv::DecorationRestrictPointer));
+      });
+      if (!origin.annotations.empty()) variable.origin = module_.origins.add(std::move(origin));
+    }
+    const bool is_set = first_value && builder_.body()[first_value].op != Op::undef;
+    states_[id].value = builder_.append(variable, std::span(&first_value, is_set ? 1 : 0));
+  } else if (place.first_member) {
+    for (const PlaceId part : locals_.members(id)) {
+      declare(part, first_value ? member(first_value, part.index - place.first_member.index, {}) : Value());
+    }
+  } else if (place.last_read) {
+    states_[id].value = first_value ? first_value : builder_.undef(place.type);
+  }
+}
+
+Value Variables::read(PlaceId id, Origin origin) {
+  const Place& place = locals_[id];
+  const Type type = module_.types[place.type].signless;
+  if (place.memory)
+    return memory_.load({Op::load, flags_of(id) | flag::kGuarded, type, Form().index, origin}, current(id));
+  if (!place.first_member) return current(id);
+  SmallVector<Value> parts;
+  for (const PlaceId part : locals_.members(id)) parts.push_back(read(part, origin));
+  return builder_.build({.op = Op::construct, .flags = flags_of(id), .type = type, .origin = origin}, parts);
+}
+
+void Variables::write(PlaceId id, Value value, Origin origin) {
+  const Place& place = locals_[id];
+  if (place.memory)
+    return memory_.store({.op = Op::store, .imm = Form().index, .origin = origin}, current(id), value);
+  if (!place.first_member) return set(id, value);
+  for (const PlaceId part : locals_.members(id))
+    write(part, member(value, part.index - place.first_member.index, origin), origin);
+}
+// NOLINTEND(misc-no-recursion)
+
+Value Variables::read_lane(PlaceId place, Value lane, Origin origin) {
+  const Value vector = current(place);
+  return builder_.build({Op::extract_lane, flags_of(place), builder_.type_of(vector).scalar, 0, origin},
+                        {vector, lane});
+}
+
+void Variables::write_lane(PlaceId place, Value lane, Value value, Origin origin) {
+  const Value vector = current(place);
+  set(place, builder_.build({Op::insert_lane, flags_of(place), builder_.body()[vector].type, 0, origin},
+                            {vector, value, lane}));
+}
+
+void Variables::set(PlaceId place, Value value) {
+  State& state = states_[place];
+  const bool is_logged = state.past_entry > newest_mark_ && state.past_entry <= log_.size() &&
+                         log_[state.past_entry - 1].first == place;
+  if (!is_logged) {
+    log_.emplace_back(place, state.value);
+    state.past_entry = static_cast<uint32_t>(log_.size());
+  }
+  state.value = value;
+}
+
+void Variables::roll_back(size_t mark) {
+  for (; log_.size() > mark; log_.pop_back()) states_[log_.back().first].value = log_.back().second;
+  newest_mark_ = mark;
+}
+
+Variables::Changes Variables::changes(size_t mark, Value marker) const {
+  Changes changed;
+  for (const auto& [place, before] : std::span(log_).subspan(mark)) {
+    if (locals_.is_read_after(place, marker)) changed.emplace_back(place, current(place));
+  }
+  return changed;
+}
+
+}  // namespace satura

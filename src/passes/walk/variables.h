@@ -1,0 +1,62 @@
+// The value that each local place holds at the point that the walk has reached.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "passes/walk/known_memory.h"
+#include "passes/walk/locals.h"
+
+namespace satura {
+
+class Variables {
+ public:
+  using Changes = std::vector<std::pair<PlaceId, Value>>;
+
+  Variables(const Locals& locals, const Body& old, Builder& builder, KnownMemory& memory)
+      : locals_(locals),
+        old_(old),
+        builder_(builder),
+        module_(builder.module()),
+        memory_(memory),
+        states_(locals.size()) {}
+
+  // Starts the life of a place. Without a first value it is undefined.
+  void declare(PlaceId place, Value first_value);
+  Value read(PlaceId place, Origin origin);
+  void write(PlaceId place, Value value, Origin origin);
+  // `lane` is an index, and need not be constant.
+  Value read_lane(PlaceId place, Value lane, Origin origin);
+  void write_lane(PlaceId place, Value lane, Value value, Origin origin);
+
+  // Of a place that is not divided: its value, or its address if it stays in memory.
+  Value current(PlaceId place) const { return states_[place].value; }
+  void set(PlaceId place, Value value);
+  // Describes a param that can hold it.
+  Inst param_for(PlaceId place) const;
+
+  size_t mark() { return newest_mark_ = log_.size(); }
+  void roll_back(size_t mark);
+  // What has been set since the mark, and may be read after the marker.
+  Changes changes(size_t mark, Value marker) const;
+
+ private:
+  struct State {
+    Value value;
+    uint32_t past_entry = 0;  // One more than its latest position in the log.
+  };
+
+  Value member(Value whole, size_t index, Origin origin);
+  Flags flags_of(PlaceId place) const;
+
+  const Locals& locals_;
+  const Body& old_;
+  Builder& builder_;
+  Module& module_;
+  KnownMemory& memory_;
+  Table<PlaceId, State> states_;
+  Changes log_;  // With the values that they had before.
+  size_t newest_mark_ = 0;
+};
+
+}  // namespace satura
