@@ -117,7 +117,8 @@ class Schedule::Planner {
   bool can_absorb(const Inst& user, size_t i) const {
     const Inst& operand = body_[user.arg(i)];
     switch (user.op) {
-      case Op::swizzle: return user.arg_count == 1 && is_plain_extract(operand);
+      case Op::swizzle:
+        return user.arg_count == 1 && is_plain_extract(operand) && !module_.types[operand.type].is_scalar();
       case Op::extract: return is_plain_extract(operand);
       case Op::fmul: return is_splat(operand) && (i == 1 || !is_splat(body_[user.arg(1)]));
       case Op::select: return i == 0 && is_splat(operand) && module_.version >= 0x10400;
