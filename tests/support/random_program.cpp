@@ -441,6 +441,9 @@ void choose_palette(Program& program) {
       info = {.kind = TypeKind::array, .count = count, .element = member(), .length = length};
     }
     while (kind >= 2 && kind < 4 && info.members.size() < count - 1) info.members.push_back(member());
+    if (info.kind == TypeKind::structure && !palette.aggregates.empty()) {
+      encode_string("Named", info.annotations.emplace_back(Carried{.opcode = spv::OpName}).operands);
+    }
     palette.aggregates.push_back(kind < 2   ? types.intern(info)
                                  : kind < 4 ? types.add_nominal(info)
                                             : types.matrix(types.numeric(Sort::floating, 32, 2), count));
