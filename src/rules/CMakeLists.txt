@@ -1,6 +1,7 @@
 # The generator is made of the same parser that loads rules at run time, and of what that needs.
 set(generator_sources rules/generator/generate_rules.cpp rules/inference.cpp rules/lexer.cpp rules/parser.cpp
-                      rules/rule_set.cpp ir/ops.cpp ir/types.cpp support/format.cpp)
+                      rules/predicates.cpp rules/rule_set.cpp rules/statements.cpp
+                      ir/ops.cpp ir/types.cpp support/format.cpp)
 add_executable(generate_rules ${generator_sources})
 target_include_directories(generate_rules PRIVATE .)
 target_include_directories(generate_rules SYSTEM PRIVATE ${SPIRV_HEADERS_DIR}

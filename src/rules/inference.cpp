@@ -14,8 +14,8 @@ constexpr uint8_t kDefaultIntegerBits = 32;
 
 class Inference {
  public:
-  Inference(const RuleLexer& lexer, RuleSyntax& syntax)
-      : lexer_(lexer), rule_(syntax.rule), terms_(syntax.terms), leader_(terms_.size()) {
+  Inference(const RuleSource& source, RuleSyntax& syntax)
+      : source_(source), rule_(syntax.rule), terms_(syntax.terms), leader_(terms_.size()) {
     std::iota(leader_.begin(), leader_.end(), 0);
   }
 
@@ -25,6 +25,11 @@ class Inference {
     if (rule_.condition != Term::kNone) demand(rule_.condition, Sort::boolean, 0, rule_.condition);
     for (size_t i = 0; i < terms_.size(); ++i) settle(static_cast<uint8_t>(i));
     for (TermSyntax& written : terms_) choose_op(written);
+  }
+
+  Sort sort_so_far(uint8_t index) {
+    for (size_t i = 0; i < terms_.size(); ++i) constrain(static_cast<uint8_t>(i));
+    return term(find(index)).sort;
   }
 
  private:
@@ -39,12 +44,12 @@ class Inference {
   void demand(uint8_t index, Sort sort, uint8_t bits, uint8_t culprit) {
     Term& type = term(find(index));
     if (sort != Sort::none && type.sort != Sort::none && sort != type.sort) {
-      lexer_.fail_at(terms_[culprit].token, "booleans, integers and floats do not mix");
+      source_.fail_at(terms_[culprit].token.text, "booleans, integers and floats do not mix");
     }
     if (sort != Sort::none) type.sort = sort;
     if (sort == Sort::boolean) bits = 1;
     if (bits != 0 && type.bits != 0 && bits != type.bits) {
-      lexer_.fail_at(terms_[culprit].token, format("this cannot have both {} and {} bits", bits, type.bits));
+      source_.fail_at(terms_[culprit].token.text, format("this cannot have both {} and {} bits", bits, type.bits));
     }
     if (bits != 0) type.bits = bits;
   }
@@ -60,14 +65,28 @@ class Inference {
     switch (written.kind) {
       case Term::Kind::op: return constrain_op(index);
       case Term::Kind::bound: return unite(index, written.args[0], index);
-      case Term::Kind::builtin:
-        demand(index, written.builtin == Builtin::bits ? Sort::integer : Sort::boolean, 0, index);
-        if (written.builtin == Builtin::is_exact_product || written.builtin == Builtin::is_benign_sum) {
-          unite(written.args[0], written.args[1], index);
-          demand(written.args[0], Sort::floating, 0, index);
-        }
-        return;
-      default: return demand(index, written.sort, 0, index);
+      case Term::Kind::builtin: return constrain_builtin(index, written);
+      default:
+        for (const uint8_t operand : written.operands()) unite(index, operand, operand);
+        return demand(index, written.sort, 0, index);
+    }
+  }
+
+  void constrain_builtin(uint8_t index, const Term& call) {
+    switch (call.builtin) {
+      case Builtin::bits:
+      case Builtin::lanes: return demand(index, Sort::integer, 0, index);
+      case Builtin::is_not_const: return demand(index, Sort::boolean, 0, index);
+      case Builtin::known_zeros:
+      case Builtin::known_ones:
+      case Builtin::signed_lowest:
+      case Builtin::signed_highest: demand(call.args[0], Sort::integer, 0, index); [[fallthrough]];
+      case Builtin::lowest:
+      case Builtin::highest: return unite(index, call.args[0], index);
+      default:
+        demand(index, Sort::boolean, 0, index);
+        demand(call.args[0], Sort::floating, 0, index);
+        return unite(call.args[0], call.operands().back(), index);
     }
   }
 
@@ -92,6 +111,13 @@ class Inference {
     Term& settled = term(index);
     settled.sort = term(leader).sort;
     settled.bits = term(leader).bits;
+    if (settled.sort == Sort::floating && settled.bits == 8) {
+      source_.fail_at(terms_[index].token.text, "a float cannot have 8 bits");
+    }
+    const bool has_range = settled.sort == Sort::integer || settled.sort == Sort::floating;
+    if (settled.kind == Term::Kind::builtin && settled.builtin >= Builtin::lowest && settled.builtin <= Builtin::highest && !has_range) {
+      source_.fail_at(terms_[index].token.text, "the operand needs a sort, such as @int or @float");
+    }
     if (leader < rule_.pattern_size) {
       settled.like = leader;
       return;
@@ -100,7 +126,7 @@ class Inference {
       settled.bits = kDefaultIntegerBits;
     }
     if (settled.sort == Sort::none || settled.bits == 0) {
-      lexer_.fail_at(terms_[index].token, "the type of this is ambiguous; add one, such as @i32");
+      source_.fail_at(terms_[index].token.text, "the type of this is ambiguous; add one, such as @i32");
     }
   }
 
@@ -111,12 +137,12 @@ class Inference {
       case Sort::integer: op = written.written_as->on_integers; break;
       case Sort::floating: op = written.written_as->on_floats; break;
       case Sort::boolean: op = written.written_as->on_booleans; break;
-      case Sort::none: lexer_.fail_at(written.token, "the operands need a sort, such as @int or @float");
+      case Sort::none: source_.fail_at(written.token.text, "the operands need a sort, such as @int or @float");
     }
-    if (op == Op::nop) lexer_.fail_at(written.token, "this operator does not apply to such operands");
+    if (op == Op::nop) source_.fail_at(written.token.text, "this operator does not apply to such operands");
   }
 
-  const RuleLexer& lexer_;
+  const RuleSource& source_;
   const Rule& rule_;
   std::vector<TermSyntax>& terms_;
   std::vector<uint8_t> leader_;
@@ -124,6 +150,10 @@ class Inference {
 
 }  // namespace
 
-void infer_types(const RuleLexer& lexer, RuleSyntax& syntax) { Inference(lexer, syntax).run(); }
+void infer_types(const RuleSource& source, RuleSyntax& syntax) { Inference(source, syntax).run(); }
+
+Sort infer_sort(const RuleSource& source, RuleSyntax syntax, uint8_t term) {
+  return Inference(source, syntax).sort_so_far(term);
+}
 
 }  // namespace satura

@@ -2,7 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string>
 #include <string_view>
+#include <vector>
+
+#include "support/error.h"
 
 namespace satura {
 
@@ -13,26 +18,48 @@ struct Token {
   std::string_view text;  // Points into the file, which gives its place.
 };
 
-class RuleLexer {
+// Its message gives FILE:LINE:COLUMN, the cause, the line and a caret.
+struct InvalidRule : InvalidInput {
+  InvalidRule(const std::string& message, std::string_view bare_cause) : InvalidInput(message), cause(bare_cause) {}
+
+  std::string cause;
+};
+
+class RuleSource {
  public:
-  RuleLexer(std::string_view file_name, std::string_view text);
+  RuleSource(std::string_view file_name, std::string_view text);
 
-  const Token& peek() const { return next_; }
-  Token take();
-  // Takes the next token if it is this word or symbol.
-  bool accept(std::string_view text);
-  void expect(std::string_view text);
+  std::string_view file_name() const { return file_name_; }
+  std::string_view text() const { return text_; }
+  // The last one is of kind `end`.
+  std::vector<Token> tokens() const;
 
-  // Throws InvalidInput with FILE:LINE:COLUMN, the line and a caret.
-  [[noreturn]] void fail_at(const Token& token, std::string_view cause) const;
+  // `place` is a part of the text.
+  size_t line_of(std::string_view place) const;
+  [[noreturn]] void fail_at(std::string_view place, std::string_view cause) const;
 
  private:
-  void skip_space();
-  Token scan();
-
   std::string_view file_name_, text_;
-  size_t position_ = 0;
-  Token next_;
+};
+
+// Reads tokens up to the last, which it never passes.
+class TokenCursor {
+ public:
+  explicit TokenCursor(std::span<const Token> tokens) : rest_(tokens) {}
+
+  bool at_end() const { return rest_.size() == 1; }
+  const Token& peek() const { return rest_.front(); }
+  Token take() {
+    const Token token = peek();
+    if (!at_end()) rest_ = rest_.subspan(1);
+    return token;
+  }
+  // Takes the next token if it is this word or symbol.
+  bool accept(std::string_view text) { return peek().text == text && !at_end() && (take(), true); }
+  std::span<const Token> rest() const { return rest_; }
+
+ private:
+  std::span<const Token> rest_;
 };
 
 }  // namespace satura

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "analysis/value_facts.h"
 #include "ir/module.h"
 #include "rules/rule.h"
 
@@ -38,8 +39,8 @@ struct Constant {
 // Evaluates the constant terms of a matched rule with the folder's own arithmetic.
 class TermEvaluator {
  public:
-  TermEvaluator(Module& module, const Body& body, const Match& match)
-      : module_(module), body_(body), match_(match) {}
+  TermEvaluator(Module& module, const Body& body, ValueFacts& facts, const Match& match)
+      : module_(module), body_(body), facts_(facts), match_(match) {}
 
   bool condition_holds() const;
   // False if a lane is undefined or a literal does not fit its type.
@@ -49,12 +50,19 @@ class TermEvaluator {
 
  private:
   bool evaluate_op(const Term& term, Constant& result) const;
+  bool evaluate_moves(const Term& term, Constant& result) const;
   bool evaluate_builtin(const Term& term, Constant& result) const;
+  uint64_t ask_analyses(Builtin question, const View& view, const TypeInfo& type) const;
+  bool is_all(const Constant& truth, bool wanted) const;
 
   Module& module_;
   const Body& body_;
+  ValueFacts& facts_;
   const Match& match_;
 };
+
+// The `literal_bit` of each lane of a constant.
+uint8_t literal_bits(const Module& module, const Inst& constant);
 
 // False if the type cannot hold an integer literal, be it read as signed or as unsigned.
 bool encode_literal(const Term& literal, uint32_t bits, uint64_t& word);

@@ -31,8 +31,8 @@ struct PlainValues {
 template <class Ways, class Accept>
 class Matcher {
  public:
-  Matcher(Module& module, const Body& body, const Licence& licence, const Ways& ways, Accept accept)
-      : module_(module), body_(body), licence_(licence), ways_(ways), accept_(accept) {}
+  Matcher(Module& module, const Body& body, const Licence& licence, ValueFacts& facts, const Ways& ways, Accept accept)
+      : module_(module), body_(body), licence_(licence), facts_(facts), ways_(ways), accept_(accept) {}
 
   // The root's arguments must be in the body, but it need not be itself.
   bool find(const RuleTables& tables, RuleKind kind, const Inst& root) {
@@ -42,9 +42,11 @@ class Matcher {
     std::array<Value, kMaxArity> args;
     std::array<Signature, kMaxArity> signatures;
     signatures.fill(signature_of(Op::nop));
+    uint8_t literals = 0;
     for (size_t i = 0; i < root.arg_count; ++i) {
       args[i] = ways_.canonical(root.arg(i));
       const Inst& arg = body_[args[i]];
+      if (arg.op == Op::constant) literals |= literal_bits(module_, arg);
       signatures[i] = ways_.signature(arg.op == Op::swizzle ? ways_.canonical(arg.arg(0)) : args[i]);
     }
     const size_t other = has(root.op, kCommutative) ? 1 : 0;
@@ -53,7 +55,7 @@ class Matcher {
         return signatures[first] >> entry.operand_bits[0] & signatures[second] >> entry.operand_bits[1];
       };
       if (((fits(0, 1) | fits(other, 1 - other)) & signatures[2] >> entry.operand_bits[2] & 1) == 0) continue;
-      if (args[entry.equal_operands[0]] != args[entry.equal_operands[1]]) continue;
+      if ((entry.literals & ~literals) != 0 || args[entry.equal_operands[0]] != args[entry.equal_operands[1]]) continue;
       if (try_rule(tables, tables.rules[entry.rule], root)) return true;
     }
     return false;
@@ -128,6 +130,26 @@ class Matcher {
     return true;
   }
 
+  // One lane may be repeated.
+  bool bind_selected(const Term& selection, const View& view) {
+    const TypeInfo& type = module_.types[body_[view.value].type];
+    if (type.kind != TypeKind::vector || (selection.count != 1 && selection.count != view.count)) return false;
+    for (uint32_t lane = 0; lane < view.count; ++lane) {
+      if (view.lanes[lane] != LaneMap(selection.literal)[lane % selection.count]) return false;
+    }
+    match_.views[selection.args[0]] = View::whole(view.value, type.lanes);
+    return true;
+  }
+
+  bool bind_lanes(const Term& vector, const View& view, const TypeInfo& type) {
+    if (view.count != vector.arity || type.kind == TypeKind::matrix) return false;
+    for (uint32_t lane = 0; lane < view.count; ++lane) {
+      const auto [value, read] = source_of(view, lane);
+      match_.views[vector.args[lane]] = {value, 1, LaneMap(read)};
+    }
+    return true;
+  }
+
   // NOLINTBEGIN(misc-no-recursion): one level for each term of the pattern.
   bool match_from(size_t index, Path path) {
     if (index == match_.rule->pattern_size) return finish(path);
@@ -146,6 +168,8 @@ class Matcher {
       case Term::Kind::literal: return is_constant && holds_literal(index) && match_from(index + 1, path);
       case Term::Kind::bound:
         return hold_same_lanes(view, match_.views[term.args[0]]) && match_from(index + 1, path);
+      case Term::Kind::selection: return bind_selected(term, view) && match_from(index + 1, path);
+      case Term::Kind::vector: return bind_lanes(term, view, *match_.types[index]) && match_from(index + 1, path);
       default: return match_from(index + 1, path);
     }
   }
@@ -182,12 +206,13 @@ class Matcher {
     match_.flags =
         path.flags - flag::kNoWrap - flag::kGuarded - (path.has_floats ? Flags() : flag::kFloatFreedoms);
     match_.is_equality = path.is_equal && match_.rule->is_equality;
-    return TermEvaluator(module_, body_, match_).condition_holds() && accept_(match_);
+    return TermEvaluator(module_, body_, facts_, match_).condition_holds() && accept_(match_);
   }
 
   Module& module_;
   const Body& body_;
   const Licence& licence_;
+  ValueFacts& facts_;
   const Ways& ways_;
   Accept accept_;
   Match match_;

@@ -12,10 +12,28 @@
 
 namespace satura {
 
-constexpr size_t kMaxPatternTerms = 16, kMaxRuleTerms = 96;
+constexpr size_t kMaxPatternTerms = 24, kMaxRuleTerms = 192;
 
 // Functions that a rule may call besides the ops.
-enum class Builtin : uint8_t { bits, is_not_const, is_power_of_two, is_benign_sum, is_exact_product };
+enum class Builtin : uint8_t {
+  // Of any value, without reading it.
+  bits,
+  lanes,
+  is_not_const,
+  // Of constants.
+  has_one_digit,
+  is_benign_sum,
+  is_exact_product,
+  // From the analyses.
+  known_zeros,
+  known_ones,
+  lowest,
+  highest,
+  signed_lowest,
+  signed_highest,
+  is_a_number,
+  is_integral,
+};
 
 // A node of a pattern, a condition or a replacement. Terms name each other by position within their rule.
 struct Term {
@@ -26,6 +44,8 @@ struct Term {
     bound,     // The value that pattern term `args[0]` matched.
     literal,
     builtin,
+    selection,  // `count` lanes of a vector; `literal` is their LaneMap.
+    vector,     // One lane from each operand.
   };
   static constexpr uint8_t kNone = 255;
 
@@ -43,16 +63,20 @@ struct Term {
   uint8_t like = kNone;
 
   bool is_constant = false;  // Known as soon as the pattern has matched.
+  uint8_t count = 0;
   uint64_t literal = 0;      // A 64-bit integer, or the bits of a double.
 };
 
 enum class RuleKind : uint8_t {
   simplification,  // Its replacement is never worse.
   exploration,     // Only adds an alternative to the e-graph.
+  lowering,        // Runs last, whatever it costs.
 };
+constexpr size_t kRuleKindCount = 3;
 
 struct Rule {
-  std::string_view name;
+  std::string_view name;     // The members of a family share it.
+  std::string_view options;  // Those that must be on, or off if they start with `!`. A space ends each.
   RuleKind kind = RuleKind::simplification;
   bool is_equality = false;  // Both sides have the same bits and are equally defined.
   Flags needs;
@@ -70,11 +94,17 @@ constexpr Signature signature_of(Op op) {
   return Signature{1} << signature_bit(op) | Signature{1} << kAnyOpBit;
 }
 
+// Tells apart the constants that rules most often ask for. A float is given as its value.
+constexpr uint8_t literal_bit(double number) {
+  return number == 0 ? 1 : number == 1 ? 2 : number == -1 ? 4 : number == 2 ? 8 : number == 0.5 ? 16 : 0;
+}
+
 // Enough of a pattern to rule most instructions out without looking at the rule.
 struct IndexEntry {
   uint32_t rule = 0;
   std::array<uint8_t, 3> operand_bits{};
   std::array<uint8_t, 2> equal_operands{};  // One operand twice, if the pattern repeats none.
+  uint8_t literals = 0;                     // The `literal_bit` of each literal among the operands.
 };
 
 struct RuleTables {
@@ -88,13 +118,17 @@ struct RuleTables {
     return index.subspan(bucket_starts[i], bucket_starts[i + 1] - bucket_starts[i]);
   }
 
+  bool has_any(RuleKind kind) const {
+    return bucket_starts[bucket(kind, Op::nop)] != bucket_starts[bucket(kind, Op::nop) + kOpCount];
+  }
+
   std::span<const Rule> rules;
   std::span<const Term> terms;
-  std::span<const IndexEntry> index;
+  std::span<const IndexEntry> index;  // Of the rules whose options are met.
   std::span<const uint32_t> bucket_starts;
 };
 
-// From the files in rules/.
+// From the files in rules/, with every option off.
 const RuleTables& builtin_rules();
 
 }  // namespace satura

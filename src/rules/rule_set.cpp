@@ -1,6 +1,7 @@
 #include "rules/rule_set.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "rules/syntax.h"
@@ -47,6 +48,7 @@ bool is_equality(const RuleSyntax& syntax) {
     const Term& term = syntax.terms[index].term;
     work.pop_back();
     if (term.is_constant) continue;
+    if (term.kind == Term::Kind::selection) return false;
     if (term.kind == Term::Kind::op && !is_total(term.op)) return false;
     if (term.kind == Term::Kind::variable) unused &= ~(1U << index);
     if (term.kind == Term::Kind::bound) work.push_back(term.args[0]);
@@ -65,6 +67,10 @@ IndexEntry index_entry(uint32_t rule, std::span<const Term> terms) {
     if (operand.kind == Term::Kind::constant || operand.kind == Term::Kind::literal) {
       entry.operand_bits[i] = signature_bit(Op::constant);
     }
+    if (operand.kind == Term::Kind::literal) {
+      const bool is_float = operand.sort == Sort::floating;
+      entry.literals |= literal_bit(is_float ? std::bit_cast<double>(operand.literal) : static_cast<double>(static_cast<int64_t>(operand.literal)));
+    }
     // Commuting the first two operands must leave the pair as it is.
     if (operand.kind != Term::Kind::bound || (i > 1 && has(terms[0].op, kCommutative))) continue;
     const auto first = std::ranges::find(operands, operand.args[0]);
@@ -74,22 +80,69 @@ IndexEntry index_entry(uint32_t rule, std::span<const Term> terms) {
   return entry;
 }
 
+// Calls `visit(name, must_be_on)`.
+template <class Visit>
+void for_each_option(std::string_view options, Visit visit) {
+  while (!options.empty()) {
+    const std::string_view word = options.substr(0, options.find(' '));
+    visit(word.substr(word.starts_with('!') ? 1 : 0), !word.starts_with('!'));
+    options.remove_prefix(word.size() + 1);
+  }
+}
+
+// A definition that uses a parameter twice shares its terms, so a short rule could take ages to evaluate.
+bool is_too_large(const RuleSyntax& syntax) {
+  std::vector<size_t> sizes(syntax.terms.size(), 1);
+  for (size_t i = syntax.rule.pattern_size; i < sizes.size(); ++i) {
+    for (const uint8_t operand : syntax.terms[i].term.operands()) sizes[i] += sizes[operand];
+    if (sizes[i] > 8 * kMaxRuleTerms) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void RuleSet::load(std::string_view file_name, std::string_view text) {
-  RuleLexer lexer(file_name, text);
-  while (lexer.peek().kind != Token::Kind::end) {
-    RuleSyntax syntax = parse_rule(lexer);
-    infer_types(lexer, syntax);
-    const auto [name, is_new] = names_.emplace(syntax.name.text);
-    if (!is_new) lexer.fail_at(syntax.name, format("there is already a rule '{}'", *name));
-
-    syntax.rule.name = *name;
-    syntax.rule.is_equality = is_equality(syntax);
-    syntax.rule.first_term = static_cast<uint32_t>(terms_.size());
-    rules_.push_back(syntax.rule);
-    for (const TermSyntax& written : syntax.terms) terms_.push_back(written.term);
+  const RuleSource source(file_name, text);
+  std::vector<Definition> definitions = standard_definitions();
+  for (const RuleSyntax& syntax : parse_rule_file(source, definitions)) {
+    if (!syntax.continues_family && strings_.contains(syntax.name.text)) {
+      source.fail_at(syntax.name.text, format("there is already a rule '{}'", syntax.name.text));
+    }
+    add(source, syntax, syntax.name.text);
   }
+  build_index();
+}
+
+void RuleSet::add(const RuleSource& source, const RuleSyntax& syntax, std::string_view name) {
+  if (is_too_large(syntax)) source.fail_at(syntax.name.text, "the rule is too long");
+  Rule& rule = rules_.emplace_back(syntax.rule);
+  rule.name = *strings_.emplace(name).first;
+  rule.options = *strings_.emplace(syntax.options).first;
+  rule.is_equality = is_equality(syntax);
+  rule.first_term = static_cast<uint32_t>(terms_.size());
+  for (const TermSyntax& written : syntax.terms) terms_.push_back(written.term);
+}
+
+void RuleSet::append(const RuleTables& others) {
+  for (Rule rule : others.rules) {
+    rule.first_term += static_cast<uint32_t>(terms_.size());
+    rules_.push_back(rule);
+  }
+  terms_.insert(terms_.end(), others.terms.begin(), others.terms.end());
+  build_index();
+}
+
+std::set<std::string_view> RuleSet::known_options() const {
+  std::set<std::string_view> names;
+  for (const Rule& rule : rules_) {
+    for_each_option(rule.options, [&](std::string_view name, bool) { names.insert(name); });
+  }
+  return names;
+}
+
+void RuleSet::set_options(std::span<const std::string> options) {
+  options_.assign(options.begin(), options.end());
   build_index();
 }
 
@@ -99,8 +152,13 @@ void RuleSet::build_index() {
     return RuleTables::bucket(rule.kind, terms_[rule.first_term].op);
   };
   index_.clear();
-  bucket_starts_.assign(2 * kOpCount + 1, 0);
+  bucket_starts_.assign(kRuleKindCount * kOpCount + 1, 0);
   for (uint32_t rule = 0; rule < rules_.size(); ++rule) {
+    bool is_on = true;
+    for_each_option(rules_[rule].options, [&](std::string_view name, bool must_be_on) {
+      is_on &= must_be_on == (std::ranges::find(options_, name) != options_.end());
+    });
+    if (!is_on) continue;
     index_.push_back(index_entry(rule, tables().terms_of(rules_[rule])));
     ++bucket_starts_[bucket_of(index_.back()) + 1];
   }

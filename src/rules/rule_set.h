@@ -10,6 +10,9 @@
 
 namespace satura {
 
+class RuleSource;
+struct RuleSyntax;
+
 class RuleSet {
  public:
   RuleSet() { build_index(); }
@@ -18,14 +21,25 @@ class RuleSet {
 
   // Adds the rules of one file. A mistake throws InvalidInput, which gives FILE:LINE:COLUMN.
   void load(std::string_view file_name, std::string_view text);
+  // Adds the rules of a Python file in NIR's notation. Returns a message for each entry that it skips.
+  std::vector<std::string> load_nir(std::string_view file_name, std::string_view text);
+  // Their names must outlive the set.
+  void append(const RuleTables& others);
 
-  // Valid until the next `load`.
+  // Those that some rule names.
+  std::set<std::string_view> known_options() const;
+  // Turns these on, and all others off.
+  void set_options(std::span<const std::string> options);
+
+  // Valid until the set changes.
   RuleTables tables() const { return {rules_, terms_, index_, bucket_starts_}; }
 
  private:
+  void add(const RuleSource& source, const RuleSyntax& syntax, std::string_view name);
   void build_index();
 
-  std::set<std::string> names_;
+  std::set<std::string, std::less<>> strings_;  // That the rules point to.
+  std::vector<std::string> options_;
   std::vector<Rule> rules_;
   std::vector<Term> terms_;
   std::vector<IndexEntry> index_;

@@ -1,6 +1,8 @@
-// One rule as it was written: the parser's result, and what type inference completes.
+// Rules as they were written, on their way from tokens to tables.
 #pragma once
 
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -27,11 +29,31 @@ struct RuleSyntax {
   Token name;
   Rule rule;
   std::vector<TermSyntax> terms;
+  std::string options;
+  bool continues_family = false;
 };
 
-RuleSyntax parse_rule(RuleLexer& lexer);
+// A function that a rule may call. Several may share a name if their first parameters differ in sort.
+struct Definition {
+  std::string_view name;
+  Sort sort = Sort::none;
+  std::vector<std::string_view> parameters;
+  std::vector<Token> body;  // Ends with a token of kind `end`.
+};
+
+// All the rules of a file, with their types. Its definitions are added to `definitions`.
+std::vector<RuleSyntax> parse_rule_file(const RuleSource& source, std::vector<Definition>& definitions);
+
+// The predicates that every file may call.
+std::vector<Definition> standard_definitions();
+
+// `tokens` hold one rule or one member of a family, and end with a token of kind `end`.
+RuleSyntax parse_rule(const RuleSource& source, std::span<const Token> tokens, std::span<const Definition> definitions);
 
 // Gives every term its type, and every operator its op.
-void infer_types(const RuleLexer& lexer, RuleSyntax& syntax);
+void infer_types(const RuleSource& source, RuleSyntax& syntax);
+
+// What the terms that have been parsed so far say of one of them.
+Sort infer_sort(const RuleSource& source, RuleSyntax syntax, uint8_t term);
 
 }  // namespace satura

@@ -5,19 +5,12 @@
 
 #include "simplify/aggregates.h"
 #include "simplify/fold.h"
-#include "simplify/rewrite.h"
 #include "simplify/swizzles.h"
 
 namespace satura {
-namespace {
 
-// For each instruction that a caller builds. Rules that undo each other stop here.
-constexpr uint32_t kMaxRewriteDepth = 8, kMaxRewrites = 64;
-
-}  // namespace
-
-Builder::Builder(Module& module, Body& body, size_t expected_size, const RuleTables& rules, Sharing sharing)
-    : module_(module), body_(body), rules_(rules), licence_(module), set_(body, expected_size, sharing) {}
+Builder::Builder(Module& module, Body& body, size_t expected_size, Rulebook& rules, Sharing sharing)
+    : module_(module), body_(body), rules_(rules), licence_(module), set_(body, expected_size, sharing), facts_(module, body) {}
 
 Value Builder::build(Inst inst, std::span<const Value> args) {
   const Value result = simplify(inst.with_args(args));
@@ -98,18 +91,8 @@ Value Builder::arithmetic(Inst inst) {
   if (has(inst.op, kCommutative) && body_[args[0]].op == Op::constant) std::swap(args[0], args[1]);
   const InstructionSet::Key key(inst.with_args(std::span(args).first(inst.arg_count)));
   if (const Value known = set_.find(key)) return known;
-  const Value rewritten = rewrite_within_budget(key.inst);
+  const Value rewritten = rewriter_.rewrite(*this, key.inst);
   return rewritten ? rewritten : set_.add(key);
-}
-
-Value Builder::rewrite_within_budget(const Inst& inst) {
-  if (rewrite_depth_ == 0) rewrites_left_ = kMaxRewrites;
-  if (rewrite_depth_ == kMaxRewriteDepth || rewrites_left_ == 0) return {};
-  --rewrites_left_;
-  ++rewrite_depth_;
-  const Value result = rewrite(*this, inst);
-  --rewrite_depth_;
-  return result;
 }
 
 }  // namespace satura

@@ -5,14 +5,15 @@
 
 #include "ir/module.h"
 #include "rules/licence.h"
-#include "rules/rule.h"
+#include "rules/rulebook.h"
 #include "simplify/instruction_set.h"
+#include "simplify/rewrite.h"
 
 namespace satura {
 
 class Builder {
  public:
-  Builder(Module& module, Body& body, size_t expected_size, const RuleTables& rules = builtin_rules(),
+  Builder(Module& module, Body& body, size_t expected_size, Rulebook& rules,
           Sharing sharing = Sharing::across_flags);
 
   // For what depends on its arguments alone: leaves, moves, accesses, arithmetic, loads of memory that
@@ -43,22 +44,23 @@ class Builder {
   Module& module() const { return module_; }
   const Body& body() const { return body_; }
   const TypeInfo& type_of(Value value) const { return module_.types[body_[value].type]; }
-  const RuleTables& rules() const { return rules_; }
+  Rulebook& rules() const { return rules_; }
+  ValueFacts& facts() { return facts_; }
   const Licence& licence() const { return licence_; }
   InstructionSet& instruction_set() { return set_; }
 
  private:
   Value simplify(const Inst& inst);
   Value arithmetic(Inst inst);
-  Value rewrite_within_budget(const Inst& inst);
   Value access(Inst inst);
 
   Module& module_;
   Body& body_;
-  RuleTables rules_;
+  Rulebook& rules_;
   Licence licence_;
   InstructionSet set_;
-  uint32_t rewrite_depth_ = 0, rewrites_left_ = 0;
+  ValueFacts facts_;
+  Rewriter rewriter_;
 };
 
 }  // namespace satura

@@ -4,10 +4,14 @@
 #include <array>
 
 #include "rules/matcher.h"
+#include "simplify/builder.h"
 #include "simplify/fold.h"
 
 namespace satura {
 namespace {
+
+// For each instruction that the builder's caller makes. Rules that undo each other stop here.
+constexpr uint32_t kMostRewrites = 128;
 
 // Terms become views, so a swizzle is only made where an instruction needs it. A view of no value means
 // that the rule cannot apply.
@@ -18,7 +22,7 @@ class Replacement {
         types_(builder.module().types),
         match_(match),
         root_(root),
-        constants_(builder.module(), builder.body(), match) {}
+        constants_(builder.module(), builder.body(), builder.facts(), match) {}
 
   Value build() {
     const View view = term(match_.rule->replacement);
@@ -72,7 +76,37 @@ class Replacement {
   View term(uint8_t index) {
     const Term& node = match_.terms[index];
     if (node.is_constant) return constant(index);
-    return node.kind == Term::Kind::bound ? match_.views[node.args[0]] : op(node);
+    switch (node.kind) {
+      case Term::Kind::bound: return match_.views[node.args[0]];
+      case Term::Kind::selection: return selection(node);
+      case Term::Kind::vector: return vector(node);
+      default: return op(node);
+    }
+  }
+
+  View selection(const Term& node) {
+    const View source = term(node.args[0]);
+    if (!source.value || builder_.type_of(source.value).kind == TypeKind::matrix) return {};
+    View selected{source.value, node.count};
+    for (uint32_t lane = 0; lane < node.count; ++lane) {
+      const uint32_t read = LaneMap(node.literal)[lane];
+      if (read >= source.count) return {};
+      selected.lanes.set(lane, source.lanes[read]);
+    }
+    return selected;
+  }
+
+  View vector(const Term& node) {
+    std::array<Value, kMaxArity> sources;
+    LaneMap lanes;
+    for (uint32_t lane = 0; lane < node.arity; ++lane) {
+      const View source = term(node.args[lane]);
+      if (source.count != 1) return {};
+      sources[lane] = source.value;
+      lanes.set(lane, source.lanes[0]);
+    }
+    const Inst swizzle{Op::swizzle, {}, constants_.type_of(node, node.arity), lanes.bits(), root_.origin};
+    return whole(builder_.build(swizzle, std::span(sources).first(node.arity)));
   }
 
   View op(const Term& node) {
@@ -118,18 +152,35 @@ class Replacement {
 }  // namespace
 
 Value build_replacement(Builder& builder, const Match& match, const Inst& root) {
-  return Replacement(builder, match, root).build();
+  if (builder.rules().is_retired(*match.rule)) return {};
+  const Value value = Replacement(builder, match, root).build();
+  if (value) builder.rules().count(*match.rule);
+  return value;
 }
 
-Value rewrite(Builder& builder, const Inst& root) {
+Value Rewriter::rewrite(Builder& builder, const Inst& root) {
+  if (depth_ == 0) {
+    rewrites_left_ = kMostRewrites;
+    has_looped_ = false;
+  }
   Value result;
   const PlainValues values{builder.body()};
-  Matcher matcher(builder.module(), builder.body(), builder.licence(), values, [&](const Match& match) {
+  Matcher matcher(builder.module(), builder.body(), builder.licence(), builder.facts(), values, [&](const Match& match) {
+    if (builder.rules().is_retired(*match.rule)) return false;
+    if (depth_ == under_way_.size() || rewrites_left_ == 0) {
+      has_looped_ |= builder.rules().retire_loop(std::span(under_way_).first(depth_));
+      return true;
+    }
+    --rewrites_left_;
+    under_way_[depth_++] = match.rule;
     result = build_replacement(builder, match, root);
-    return static_cast<bool>(result);
+    --depth_;
+    return result || has_looped_;
   });
-  matcher.find(builder.rules(), RuleKind::simplification, root);
-  return result;
+  matcher.find(builder.rules().tables(), builder.rules().applied_kind, root);
+  if (!has_looped_) return result;
+  // What the loop has built is dropped, and the rules that are left get their turn.
+  return depth_ == 0 ? rewrite(builder, root) : Value();
 }
 
 }  // namespace satura

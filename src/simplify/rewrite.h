@@ -1,13 +1,25 @@
 // Builds what rules put in the place of what they match.
 #pragma once
 
+#include <array>
+
 #include "rules/match.h"
-#include "simplify/builder.h"
 
 namespace satura {
 
-// The replacement of the first simplification that applies, or none.
-Value rewrite(Builder& builder, const Inst& root);
+class Builder;
+
+// Building a replacement may rewrite its parts in turn, so one budget covers them all.
+class Rewriter {
+ public:
+  // The replacement of the first rule that applies, or none.
+  Value rewrite(Builder& builder, const Inst& root);
+
+ private:
+  std::array<const Rule*, 16> under_way_{};
+  uint32_t depth_ = 0, rewrites_left_ = 0;
+  bool has_looped_ = false;
+};
 
 // None if the replacement would need a guard that the root has not, a capability that the module has not,
 // or a constant that is out of range.

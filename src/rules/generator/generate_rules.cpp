@@ -17,22 +17,22 @@ int number(Enum value) {
 }
 
 std::string initializer(const Rule& rule) {
-  return format("{{\"{}\", RuleKind({}), {}, Flags({}), {}, {}, {}, {}}}", rule.name, number(rule.kind),
+  return format("{{\"{}\", \"{}\", RuleKind({}), {}, Flags({}), {}, {}, {}, {}}}", rule.name, rule.options, number(rule.kind),
                 rule.is_equality, rule.needs.bits(), rule.first_term, rule.pattern_size, rule.replacement,
                 rule.condition);
 }
 
 std::string initializer(const Term& term) {
   return format(
-      "{{Term::Kind({}), Op::{}, Builtin({}), {}, {{{}, {}, {}, {}}}, Sort({}), {}, {}, {}, {:#x}}}",
+      "{{Term::Kind({}), Op::{}, Builtin({}), {}, {{{}, {}, {}, {}}}, Sort({}), {}, {}, {}, {}, {:#x}}}",
       number(term.kind), info(term.op).name, number(term.builtin), term.arity, term.args[0], term.args[1],
-      term.args[2], term.args[3], number(term.sort), term.bits, term.like, term.is_constant, term.literal);
+      term.args[2], term.args[3], number(term.sort), term.bits, term.like, term.is_constant, term.count, term.literal);
 }
 
 std::string initializer(const IndexEntry& entry) {
-  return format("{{{}, {{{}, {}, {}}}, {{{}, {}}}}}", entry.rule, entry.operand_bits[0],
+  return format("{{{}, {{{}, {}, {}}}, {{{}, {}}}, {}}}", entry.rule, entry.operand_bits[0],
                 entry.operand_bits[1], entry.operand_bits[2], entry.equal_operands[0],
-                entry.equal_operands[1]);
+                entry.equal_operands[1], entry.literals);
 }
 
 std::string initializer(uint32_t word) { return std::to_string(word); }

@@ -1,0 +1,36 @@
+#include "rules/rulebook.h"
+
+#include <algorithm>
+#include <map>
+
+#include "support/format.h"
+
+namespace satura {
+
+std::vector<std::pair<std::string_view, uint64_t>> Rulebook::counts() const {
+  std::map<std::string_view, uint64_t> by_name;
+  for (const Rule& rule : tables_.rules) {
+    if (const uint32_t count = counts_[index_of(rule)]) by_name[rule.name] += count;
+  }
+  std::vector<std::pair<std::string_view, uint64_t>> sorted(by_name.begin(), by_name.end());
+  std::ranges::stable_sort(sorted, std::greater(), &std::pair<std::string_view, uint64_t>::second);
+  return sorted;
+}
+
+bool Rulebook::retire_loop(std::span<const Rule* const> nested) {
+  std::string names;
+  bool has_retired = false;
+  for (auto rule = nested.begin(); rule != nested.end(); ++rule) {
+    if (std::count(rule + 1, nested.end(), *rule) != 1) continue;
+    names += format("{}'{}'", names.empty() ? "" : ", ", (*rule)->name);
+    if (index_of(**rule) >= is_retired_.size() || is_retired(**rule)) continue;
+    is_retired_[index_of(**rule)] = true;
+    has_retired = true;
+  }
+  if (has_retired) {
+    warnings_.push_back(format("rules loop: {}; those that are not built in were switched off for this module", names));
+  }
+  return has_retired;
+}
+
+}  // namespace satura
