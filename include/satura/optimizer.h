@@ -14,8 +14,16 @@ enum class Level {
   saturate,  // -O
 };
 
+// Rewrite rules, as docs/rules.md describes them.
+struct RuleFile {
+  std::string name;  // For messages. If it ends in `.py`, the text is in NIR's notation.
+  std::string text;
+};
+
 struct Options {
   Level level = Level::saturate;
+  std::vector<RuleFile> rules;              // Tried before the built-in ones.
+  std::vector<std::string> target_options;  // Those that guard rules, such as "lower_idiv".
 };
 
 enum class Status {
@@ -24,6 +32,12 @@ enum class Status {
   invalid_input,
   out_of_memory,
   internal_error,
+  invalid_options,  // A mistake in a rule file, or an unknown target option.
+};
+
+struct RuleCount {
+  std::string rule;
+  uint64_t count = 0;
 };
 
 struct Result {
@@ -33,6 +47,8 @@ struct Result {
   Status status = Status::internal_error;
   std::string message;  // The cause, for every status but `optimized`.
   std::vector<uint32_t> words;
+  std::vector<std::string> warnings;   // Of rules that were skipped, or that loop.
+  std::vector<RuleCount> rule_counts;  // How often each rule fired, the most frequent first.
 };
 
 // Takes either byte order, and writes the host's. Safe to call from several threads at once.

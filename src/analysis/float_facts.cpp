@@ -53,7 +53,8 @@ FloatFacts magnitude(const FloatFacts& a) {
 }
 
 FloatFacts sum(const FloatFacts& a, const FloatFacts& b) {
-  const bool may_cancel = (a.high == kInfinity && b.low == -kInfinity) || (a.low == -kInfinity && b.high == kInfinity);
+  const bool may_cancel =
+      (a.high == kInfinity && b.low == -kInfinity) || (a.low == -kInfinity && b.high == kInfinity);
   return {sum_below(a.low, b.low), -sum_below(-a.high, -b.high), a.is_integral && b.is_integral,
           a.may_be_nan || b.may_be_nan || may_cancel};
 }
@@ -74,14 +75,16 @@ FloatFacts product(const FloatFacts& a, const FloatFacts& b) {
 FloatFacts quotient(const FloatFacts& a, const FloatFacts& b, uint32_t bits) {
   if (holds_zero(b)) return {};
   const FloatFacts size = magnitude(b);
-  const FloatFacts inverse = rounded({(1 - kSlack) / size.high, (1 + kSlack) / size.low, false, b.may_be_nan}, bits);
+  const FloatFacts inverse =
+      rounded({(1 - kSlack) / size.high, (1 + kSlack) / size.low, false, b.may_be_nan}, bits);
   return product(a, b.low > 0 ? inverse : negated(inverse));
 }
 
 // Beside a NaN, the result may be the other operand. Only `nmin` promises that it is.
 FloatFacts lesser(const FloatFacts& a, const FloatFacts& b, bool drops_nan) {
   FloatFacts result = either(a, b);
-  result.high = std::max({std::min(a.high, b.high), a.may_be_nan ? b.high : -kInfinity, b.may_be_nan ? a.high : -kInfinity});
+  result.high = std::max(
+      {std::min(a.high, b.high), a.may_be_nan ? b.high : -kInfinity, b.may_be_nan ? a.high : -kInfinity});
   if (drops_nan) result.may_be_nan = a.may_be_nan && b.may_be_nan;
   return result;
 }
@@ -91,8 +94,8 @@ FloatFacts greater(const FloatFacts& a, const FloatFacts& b, bool drops_nan) {
 }
 
 FloatFacts whole(Op op, const FloatFacts& a) {
-  return {op == Op::fceil ? std::ceil(a.low) : std::floor(a.low), op == Op::ffloor ? std::floor(a.high) : std::ceil(a.high),
-          true, a.may_be_nan};
+  return {op == Op::fceil ? std::ceil(a.low) : std::floor(a.low),
+          op == Op::ffloor ? std::floor(a.high) : std::ceil(a.high), true, a.may_be_nan};
 }
 
 FloatFacts unrounded(Op op, uint32_t bits, std::span<const FloatFacts> operands, bool is_square) {
@@ -167,16 +170,19 @@ bool FloatFacts::admits(double value) const {
 }
 
 FloatFacts either(const FloatFacts& a, const FloatFacts& b) {
-  return {std::min(a.low, b.low), std::max(a.high, b.high), a.is_integral && b.is_integral, a.may_be_nan || b.may_be_nan};
+  return {std::min(a.low, b.low), std::max(a.high, b.high), a.is_integral && b.is_integral,
+          a.may_be_nan || b.may_be_nan};
 }
 
 bool reads_float_facts(Op op) {
   if (op >= Op::fadd && op <= Op::nclamp) return op != Op::frem && op != Op::fmod;
-  return op == Op::ffma || op == Op::fsqrt || op == Op::frsqrt || op == Op::fpow || op == Op::f2f || op == Op::dot;
+  return op == Op::ffma || op == Op::fsqrt || op == Op::frsqrt || op == Op::fpow || op == Op::f2f ||
+         op == Op::dot;
 }
 
 FloatFacts float_transfer(Op op, uint32_t bits, std::span<const FloatFacts> operands, bool is_square) {
-  return reads_float_facts(op) ? rounded(unrounded(op, bits, operands, is_square), bits) : regardless_of_operands(op);
+  return reads_float_facts(op) ? rounded(unrounded(op, bits, operands, is_square), bits)
+                               : regardless_of_operands(op);
 }
 
 }  // namespace satura

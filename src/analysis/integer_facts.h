@@ -36,7 +36,10 @@ class IntegerTransfer {
  public:
   using Facts = IntegerFacts<Int>;
 
-  static bool covers(Op op) { return (op >= Op::iadd && op <= Op::ubit_extract && op != Op::bit_reverse && op != Op::bit_insert) || op == Op::u2u || op == Op::s2s; }
+  static bool covers(Op op) {
+    return (op >= Op::iadd && op <= Op::ubit_extract && op != Op::bit_reverse && op != Op::bit_insert) ||
+           op == Op::u2u || op == Op::s2s;
+  }
 
   // `op` is one that it covers, and `bits` is the width of the result.
   static Facts apply(Op op, uint32_t bits, std::span<const Facts> operands) {
@@ -44,9 +47,12 @@ class IntegerTransfer {
   }
 
   static Facts either(const Facts& a, const Facts& b) {
-    return {a.zeros & b.zeros,    a.ones & b.ones,
-            umin(a.low, b.low),   umax(a.high, b.high),
-            smin(a.signed_low, b.signed_low), smax(a.signed_high, b.signed_high)};
+    return {a.zeros & b.zeros,
+            a.ones & b.ones,
+            umin(a.low, b.low),
+            umax(a.high, b.high),
+            smin(a.signed_low, b.signed_low),
+            smax(a.signed_high, b.signed_high)};
   }
 
   // Lets the bits and the two ranges learn from each other.
@@ -86,7 +92,8 @@ class IntegerTransfer {
       case Op::sdiv:
       case Op::srem:
       case Op::smod:
-        return division(op == Op::sdiv, a, b, !is_negative(a.signed_low) && slt(zero, b.signed_low) && !(b.low == zero));
+        return division(op == Op::sdiv, a, b,
+                        !is_negative(a.signed_low) && slt(zero, b.signed_low) && !(b.low == zero));
       case Op::iabs: return between(zero, umax(absolute(a.signed_low), absolute(a.signed_high)));
       case Op::isign: return signed_between(choose(is_negative(a.signed_low), ~zero, zero), one);
       case Op::umin:
@@ -95,7 +102,8 @@ class IntegerTransfer {
       case Op::smax: return extreme(op, a, b);
       case Op::uclamp: return extreme(Op::umin, extreme(Op::umax, a, b), operands[2]);
       case Op::sclamp: return extreme(Op::smin, extreme(Op::smax, a, b), operands[2]);
-      case Op::iand: return with_bits(between(zero, umin(a.high, b.high)), a.zeros | b.zeros, a.ones & b.ones);
+      case Op::iand:
+        return with_bits(between(zero, umin(a.high, b.high)), a.zeros | b.zeros, a.ones & b.ones);
       case Op::ior: return with_bits(between(umax(a.low, b.low), ~zero), a.zeros & b.zeros, a.ones | b.ones);
       case Op::ixor:
         return with_bits(Facts::anything(zero), (a.zeros & b.zeros) | (a.ones & b.ones),
@@ -193,7 +201,8 @@ class IntegerTransfer {
     const auto survives = [&](const Int& n) { return convert(convert(n, bits), n.bits()) == n; };
     const Int low = is_signed ? a.signed_low : a.low, high = is_signed ? a.signed_high : a.high;
     const auto fits = survives(low) && survives(high);
-    Facts result = with_bits(Facts::anything(resize(low, bits)), ~convert(~a.zeros, bits), convert(a.ones, bits));
+    Facts result =
+        with_bits(Facts::anything(resize(low, bits)), ~convert(~a.zeros, bits), convert(a.ones, bits));
     Int& new_low = is_signed ? result.signed_low : result.low;
     Int& new_high = is_signed ? result.signed_high : result.high;
     new_low = choose(fits, convert(low, bits), new_low);

@@ -74,7 +74,8 @@ FloatFacts ValueFacts::float_lanes(Value value, LaneMap lanes, uint32_t count) c
     const FloatFacts facts = FloatFacts::exactly(number);
     return FloatFormat{bits}.is_denormal(number) ? either(facts, FloatFacts::exactly(0)) : facts;
   };
-  return join_lanes(module_, body_, value, lanes, count, of_constant, [&](Value source) { return whole_float(source); });
+  return join_lanes(module_, body_, value, lanes, count, of_constant,
+                    [&](Value source) { return whole_float(source); });
 }
 
 // The operands whose facts the instruction's are derived from.
@@ -112,7 +113,8 @@ void ValueFacts::work_out(Value value) {
 Integer ValueFacts::derive_integer(const Inst& inst) const {
   const uint32_t bits = module_.types[inst.type].bits;
   if (inst.op == Op::select) return either(whole_integer(inst.arg(1)), whole_integer(inst.arg(2)));
-  if (inst.op == Op::f2u || inst.op == Op::f2s) return truncated(whole_float(inst.arg(0)), inst.op == Op::f2s, bits);
+  if (inst.op == Op::f2u || inst.op == Op::f2s)
+    return truncated(whole_float(inst.arg(0)), inst.op == Op::f2s, bits);
   if (!Transfer::covers(inst.op)) return Integer::anything(Word(0, bits));
   const std::array operands{whole_integer(inst.arg(0)), whole_integer(inst.arg(inst.arg_count / 2)),
                             whole_integer(inst.args().back())};
@@ -124,7 +126,8 @@ FloatFacts ValueFacts::derive_float(const Inst& inst) const {
   if (inst.op == Op::select) return either(whole_float(inst.arg(1)), whole_float(inst.arg(2)));
   if (inst.op == Op::u2f) {
     const Integer& source = whole_integer(inst.arg(0));
-    return FloatFacts::integers_between(static_cast<double>(source.low.value()), static_cast<double>(source.high.value()), bits);
+    return FloatFacts::integers_between(static_cast<double>(source.low.value()),
+                                        static_cast<double>(source.high.value()), bits);
   }
   if (inst.op == Op::s2f) {
     const Integer& source = whole_integer(inst.arg(0));
@@ -134,7 +137,8 @@ FloatFacts ValueFacts::derive_float(const Inst& inst) const {
   std::array<FloatFacts, kMaxArity> operands;
   size_t count = 0;
   for (const Value source : sources(inst)) operands[count++] = whole_float(source);
-  return float_transfer(inst.op, bits, std::span(operands).first(count), count > 1 && inst.arg(0) == inst.arg(1));
+  return float_transfer(inst.op, bits, std::span(operands).first(count),
+                        count > 1 && inst.arg(0) == inst.arg(1));
 }
 
 }  // namespace satura

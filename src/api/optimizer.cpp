@@ -1,8 +1,10 @@
 #include "satura/optimizer.h"
 
 #include <new>
+#include <optional>
 
 #include "api/pipeline.h"
+#include "api/rule_options.h"
 #include "ir/verify.h"
 #include "spirv/grammar.h"
 #include "spirv/reader.h"
@@ -12,10 +14,10 @@
 namespace satura {
 namespace {
 
-std::vector<uint32_t> transform(std::span<const uint32_t> words, Level level) {
+std::vector<uint32_t> transform(std::span<const uint32_t> words, Level level, Rulebook& rules) {
   Module module = read_spirv(words);
   try {
-    run_pipeline(module, {.level = level});
+    run_pipeline(module, {.level = level, .rules = &rules});
     return write_spirv(module, level == Level::none ? Unused::keep : Unused::drop);
   } catch (const InvalidInstruction& error) {
     // The reader has verified the input, so satura made this instruction.
@@ -25,12 +27,18 @@ std::vector<uint32_t> transform(std::span<const uint32_t> words, Level level) {
 
 // Lets std::bad_alloc through, since filling in a result needs memory too.
 Result try_to_optimize(std::span<const uint32_t> words, const Options& options) {
+  std::optional<ChosenRules> rules;
   try {
-    return {.status = Status::optimized, .words = transform(words, options.level)};
+    rules.emplace(options);
+    Result result{.status = Status::optimized, .words = transform(words, options.level, rules->rulebook())};
+    result.warnings = rules->warnings();
+    for (const auto& [rule, count] : rules->rulebook().counts())
+      result.rule_counts.push_back({std::string(rule), count});
+    return result;
   } catch (const Unsupported& error) {
     return {Status::unchanged, error.what(), {words.begin(), words.end()}};
   } catch (const InvalidInput& error) {
-    return {Status::invalid_input, error.what()};
+    return {rules ? Status::invalid_input : Status::invalid_options, error.what()};
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {

@@ -26,7 +26,8 @@ uint32_t count_instructions(const Module& module, const Body& body) {
 
 class Pipeline {
  public:
-  Pipeline(Module& module, const PipelineOptions& options) : module_(module), options_(options) {}
+  Pipeline(Module& module, const PipelineOptions& options, Rulebook& rules)
+      : module_(module), options_(options), rules_(rules) {}
 
   void run() {
     plan_ = count_calls(module_);
@@ -43,16 +44,26 @@ class Pipeline {
     }
     count_calls(module_);
 
-    if (options_.level != Level::saturate) return;
     for (const FunctionId id : module_.functions.keys()) {
       const Function& function = module_.functions[id];
       if (function.body.size() == function.parameters.size()) continue;
-      // saturate(module_, id);
-      check(id, "saturate");
+      if (options_.level == Level::saturate) {
+        // saturate(module_, id);
+        check(id, "saturate");
+      }
+      if (rules_.tables().has_any(RuleKind::lowering)) lower(id);
     }
   }
 
  private:
+  // No simplification runs on what a lowering builds, so none can undo it.
+  void lower(FunctionId id) {
+    rules_.applied_kind = RuleKind::lowering;
+    simplify(module_, module_.functions[id], rules_, {});
+    rules_.applied_kind = RuleKind::simplification;
+    check(id, "lower");
+  }
+
   void optimize(FunctionId id) {
     Function& function = module_.functions[id];
     inline_calls(module_, id, plan_);
@@ -61,7 +72,7 @@ class Pipeline {
     nest_exits(function);
     check(id, "nest_exits");
     for (int walk = 0; walk < kMostWalks; ++walk) {
-      const bool has_news = simplify(module_, function, owned);
+      const bool has_news = simplify(module_, function, rules_, owned);
       check(id, "simplify");
       if (walk > 0 && !has_news) break;
       if (walk + 1 < kMostWalks && nest_exits(function)) check(id, "nest_exits");
@@ -86,13 +97,16 @@ class Pipeline {
 
   Module& module_;
   const PipelineOptions& options_;
+  Rulebook& rules_;
   CallPlan plan_;
 };
 
 }  // namespace
 
 void run_pipeline(Module& module, const PipelineOptions& options) {
-  if (options.level != Level::none) Pipeline(module, options).run();
+  if (options.level == Level::none) return;
+  Rulebook builtin;
+  Pipeline(module, options, options.rules != nullptr ? *options.rules : builtin).run();
 }
 
 }  // namespace satura

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/module.h"
+#include "rules/rulebook.h"
 #include "satura/optimizer.h"
 
 namespace satura {
@@ -8,6 +9,7 @@ namespace satura {
 struct PipelineOptions {
   Level level = Level::saturate;
   bool verify_each_pass = false;  // Throws InternalError, naming the pass.
+  Rulebook* rules = nullptr;      // None for the built-in ones.
 };
 
 // Functions that no entry point reaches are removed, unless the module has no entry point at all.

@@ -15,12 +15,12 @@ constexpr uint32_t kBranchCost = 16 * kAlu, kRequestedBranchCost = 256 * kAlu;
 
 class Walk {
  public:
-  Walk(Module& module, const Body& old, Body& body, const std::vector<Global>& owned)
+  Walk(Module& module, const Body& old, Body& body, Rulebook& rules, const std::vector<Global>& owned)
       : module_(module),
         old_(old),
         body_(body),
         live_(find_live(module, old)),
-        code_(module, old, body, live_, owned) {}
+        code_(module, old, body, rules, live_, owned) {}
 
   bool run() {
     for (const Value param : old_.parameters()) code_.bind(param, append(old_[param]));
@@ -329,9 +329,9 @@ class Walk {
 
 }  // namespace
 
-bool simplify(Module& module, Function& function, const std::vector<Global>& owned) {
+bool simplify(Module& module, Function& function, Rulebook& rules, const std::vector<Global>& owned) {
   Body body(function.body.size());
-  const bool has_news = Walk(module, function.body, body, owned).run();
+  const bool has_news = Walk(module, function.body, body, rules, owned).run();
   function.body = std::move(body);
   return has_news;
 }

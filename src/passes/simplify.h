@@ -6,11 +6,12 @@
 #include <vector>
 
 #include "ir/module.h"
+#include "rules/rulebook.h"
 
 namespace satura {
 
 // `owned` holds, in order, the private variables that this function alone uses, in a single run.
 // Returns whether another walk may find more.
-bool simplify(Module& module, Function& function, const std::vector<Global>& owned);
+bool simplify(Module& module, Function& function, Rulebook& rules, const std::vector<Global>& owned);
 
 }  // namespace satura

@@ -49,7 +49,8 @@ class Inference {
     if (sort != Sort::none) type.sort = sort;
     if (sort == Sort::boolean) bits = 1;
     if (bits != 0 && type.bits != 0 && bits != type.bits) {
-      source_.fail_at(terms_[culprit].token.text, format("this cannot have both {} and {} bits", bits, type.bits));
+      source_.fail_at(terms_[culprit].token.text,
+                      format("this cannot have both {} and {} bits", bits, type.bits));
     }
     if (bits != 0) type.bits = bits;
   }
@@ -115,7 +116,8 @@ class Inference {
       source_.fail_at(terms_[index].token.text, "a float cannot have 8 bits");
     }
     const bool has_range = settled.sort == Sort::integer || settled.sort == Sort::floating;
-    if (settled.kind == Term::Kind::builtin && settled.builtin >= Builtin::lowest && settled.builtin <= Builtin::highest && !has_range) {
+    if (settled.kind == Term::Kind::builtin && settled.builtin >= Builtin::lowest &&
+        settled.builtin <= Builtin::highest && !has_range) {
       source_.fail_at(terms_[index].token.text, "the operand needs a sort, such as @int or @float");
     }
     if (leader < rule_.pattern_size) {
@@ -137,7 +139,8 @@ class Inference {
       case Sort::integer: op = written.written_as->on_integers; break;
       case Sort::floating: op = written.written_as->on_floats; break;
       case Sort::boolean: op = written.written_as->on_booleans; break;
-      case Sort::none: source_.fail_at(written.token.text, "the operands need a sort, such as @int or @float");
+      case Sort::none:
+        source_.fail_at(written.token.text, "the operands need a sort, such as @int or @float");
     }
     if (op == Op::nop) source_.fail_at(written.token.text, "this operator does not apply to such operands");
   }

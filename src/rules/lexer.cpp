@@ -34,7 +34,8 @@ std::string_view without_space(std::string_view rest) {
 
 }  // namespace
 
-RuleSource::RuleSource(std::string_view file_name, std::string_view text) : file_name_(file_name), text_(text) {
+RuleSource::RuleSource(std::string_view file_name, std::string_view text)
+    : file_name_(file_name), text_(text) {
   if (text_.starts_with(kByteOrderMark)) text_.remove_prefix(kByteOrderMark.size());
   if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff")) {
     fail("{}: the file is UTF-16; save it as UTF-8", file_name);
@@ -80,8 +81,9 @@ void RuleSource::fail_at(std::string_view place, std::string_view cause) const {
   std::string indent(before.substr(start));
   std::ranges::replace_if(
       indent, [](char c) { return c != '\t'; }, ' ');
-  throw InvalidRule(format("{}:{}:{}: {}\n{}\n{}^", file_name_, line_of(place), indent.size() + 1, cause, line, indent),
-                    cause);
+  throw InvalidRule(
+      format("{}:{}:{}: {}\n{}\n{}^", file_name_, line_of(place), indent.size() + 1, cause, line, indent),
+      cause);
 }
 
 }  // namespace satura

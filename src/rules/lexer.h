@@ -20,7 +20,8 @@ struct Token {
 
 // Its message gives FILE:LINE:COLUMN, the cause, the line and a caret.
 struct InvalidRule : InvalidInput {
-  InvalidRule(const std::string& message, std::string_view bare_cause) : InvalidInput(message), cause(bare_cause) {}
+  InvalidRule(const std::string& message, std::string_view bare_cause)
+      : InvalidInput(message), cause(bare_cause) {}
 
   std::string cause;
 };

@@ -74,8 +74,10 @@ uint8_t literal_bits(const Module& module, const Inst& constant) {
   const TypeInfo& type = module.types[constant.type];
   uint8_t bits = 0;
   for (const uint64_t lane : module.globals[constant.global()].lanes) {
-    const int64_t whole = type.sort == Sort::boolean ? static_cast<int64_t>(lane) : sign_extend(lane, type.bits);
-    bits |= literal_bit(type.sort == Sort::floating ? decode_float(lane, type.bits) : static_cast<double>(whole));
+    const int64_t whole =
+        type.sort == Sort::boolean ? static_cast<int64_t>(lane) : sign_extend(lane, type.bits);
+    bits |=
+        literal_bit(type.sort == Sort::floating ? decode_float(lane, type.bits) : static_cast<double>(whole));
   }
   return bits;
 }
@@ -128,7 +130,8 @@ bool TermEvaluator::evaluate(uint8_t term, Constant& result) const {
   const Term& node = match_.terms[term];
   if (node.kind == Term::Kind::op) return evaluate_op(node, result);
   if (node.kind == Term::Kind::builtin) return evaluate_builtin(node, result);
-  if (node.kind == Term::Kind::selection || node.kind == Term::Kind::vector) return evaluate_moves(node, result);
+  if (node.kind == Term::Kind::selection || node.kind == Term::Kind::vector)
+    return evaluate_moves(node, result);
   if (node.kind == Term::Kind::literal) {
     result.type = type_of(node, 1);
     return encode_literal(node, module_.types[result.type].bits, result.lanes[0]);
@@ -160,7 +163,8 @@ bool TermEvaluator::evaluate_op(const Term& term, Constant& result) const {
     return true;
   }
   result.type = type_of(term, 1);
-  if (!is_scalar) result.type = broadcast_operands(module_.types, term.op, std::span(types).first(term.arity), result.type);
+  if (!is_scalar)
+    result.type = broadcast_operands(module_.types, term.op, std::span(types).first(term.arity), result.type);
   if (!result.type) return false;
 
   std::array<Datum, kMaxArity> data;
@@ -218,7 +222,8 @@ bool TermEvaluator::evaluate_builtin(const Term& term, Constant& result) const {
   const uint32_t count = std::max<uint32_t>(type.lanes, second_count);
   result.type = type_of(term, count);
   for (uint32_t lane = 0; lane < count; ++lane) {
-    result.lanes[lane] = answer(term.builtin, type, a.lanes[lane % type.lanes], second.lanes[lane % second_count]);
+    result.lanes[lane] =
+        answer(term.builtin, type, a.lanes[lane % type.lanes], second.lanes[lane % second_count]);
   }
   return true;
 }

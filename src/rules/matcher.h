@@ -31,7 +31,8 @@ struct PlainValues {
 template <class Ways, class Accept>
 class Matcher {
  public:
-  Matcher(Module& module, const Body& body, const Licence& licence, ValueFacts& facts, const Ways& ways, Accept accept)
+  Matcher(Module& module, const Body& body, const Licence& licence, ValueFacts& facts, const Ways& ways,
+          Accept accept)
       : module_(module), body_(body), licence_(licence), facts_(facts), ways_(ways), accept_(accept) {}
 
   // The root's arguments must be in the body, but it need not be itself.
@@ -55,7 +56,8 @@ class Matcher {
         return signatures[first] >> entry.operand_bits[0] & signatures[second] >> entry.operand_bits[1];
       };
       if (((fits(0, 1) | fits(other, 1 - other)) & signatures[2] >> entry.operand_bits[2] & 1) == 0) continue;
-      if ((entry.literals & ~literals) != 0 || args[entry.equal_operands[0]] != args[entry.equal_operands[1]]) continue;
+      if ((entry.literals & ~literals) != 0 || args[entry.equal_operands[0]] != args[entry.equal_operands[1]])
+        continue;
       if (try_rule(tables, tables.rules[entry.rule], root)) return true;
     }
     return false;
@@ -133,7 +135,8 @@ class Matcher {
   // One lane may be repeated.
   bool bind_selected(const Term& selection, const View& view) {
     const TypeInfo& type = module_.types[body_[view.value].type];
-    if (type.kind != TypeKind::vector || (selection.count != 1 && selection.count != view.count)) return false;
+    if (type.kind != TypeKind::vector || (selection.count != 1 && selection.count != view.count))
+      return false;
     for (uint32_t lane = 0; lane < view.count; ++lane) {
       if (view.lanes[lane] != LaneMap(selection.literal)[lane % selection.count]) return false;
     }
@@ -169,7 +172,8 @@ class Matcher {
       case Term::Kind::bound:
         return hold_same_lanes(view, match_.views[term.args[0]]) && match_from(index + 1, path);
       case Term::Kind::selection: return bind_selected(term, view) && match_from(index + 1, path);
-      case Term::Kind::vector: return bind_lanes(term, view, *match_.types[index]) && match_from(index + 1, path);
+      case Term::Kind::vector:
+        return bind_lanes(term, view, *match_.types[index]) && match_from(index + 1, path);
       default: return match_from(index + 1, path);
     }
   }

@@ -38,8 +38,9 @@ constexpr std::array<Operator, 21> kOperators = {{
 
 // In the order of Builtin.
 constexpr std::array<std::string_view, 14> kBuiltinNames = {
-    "bits", "lanes", "is_not_const", "has_one_digit", "is_benign_sum", "is_exact_product", "known_zeros", "known_ones",
-    "lowest", "highest", "signed_lowest", "signed_highest", "is_a_number", "is_integral"};
+    "bits",        "lanes",      "is_not_const", "has_one_digit", "is_benign_sum", "is_exact_product",
+    "known_zeros", "known_ones", "lowest",       "highest",       "signed_lowest", "signed_highest",
+    "is_a_number", "is_integral"};
 
 constexpr std::string_view kLaneNames = "xyzwefghijklmnop";
 
@@ -65,7 +66,9 @@ class RuleParser {
   RuleSyntax parse() {
     Rule& rule = syntax_.rule;
     if (scope_.cursor.rest()[1].text != ":") {
-      rule.kind = accept("explore") ? RuleKind::exploration : accept("lower") ? RuleKind::lowering : RuleKind::simplification;
+      rule.kind = accept("explore") ? RuleKind::exploration
+                  : accept("lower") ? RuleKind::lowering
+                                    : RuleKind::simplification;
     }
     syntax_.name = word("a rule's name");
     expect(":");
@@ -82,7 +85,8 @@ class RuleParser {
     }
     if (accept("needs")) rule.needs = freedoms();
     if (accept("when")) options();
-    if (!scope_.cursor.at_end()) fail_at(peek(), "expected if, needs, when or for, in that order, or the next rule");
+    if (!scope_.cursor.at_end())
+      fail_at(peek(), "expected if, needs, when or for, in that order, or the next rule");
     return std::move(syntax_);
   }
 
@@ -200,11 +204,16 @@ class RuleParser {
     LaneMap lanes;
     for (size_t i = 0; i < names.text.size(); ++i) {
       const size_t lane = kLaneNames.find(names.text[i]);
-      if (lane == std::string_view::npos || i == kMaxLanes) fail_at(names, "expected lanes, such as x or zyx");
+      if (lane == std::string_view::npos || i == kMaxLanes)
+        fail_at(names, "expected lanes, such as x or zyx");
       lanes.set(i, static_cast<uint32_t>(lane));
     }
-    return {.kind = Term::Kind::selection, .arity = 1, .args = {operand}, .is_constant = term(operand).is_constant,
-            .count = static_cast<uint8_t>(names.text.size()), .literal = lanes.bits()};
+    return {.kind = Term::Kind::selection,
+            .arity = 1,
+            .args = {operand},
+            .is_constant = term(operand).is_constant,
+            .count = static_cast<uint8_t>(names.text.size()),
+            .literal = lanes.bits()};
   }
 
   template <class ParseOperand>
@@ -275,7 +284,8 @@ class RuleParser {
       term(index).kind = is_constant ? Term::Kind::constant : Term::Kind::variable;
       bind(name, index);
     } else {
-      if (is_constant && term(first).kind != Term::Kind::constant) fail_at(first, "the first use needs the '#'");
+      if (is_constant && term(first).kind != Term::Kind::constant)
+        fail_at(first, "the first use needs the '#'");
       term(index).kind = Term::Kind::bound;
       term(index).args[0] = first;
     }
@@ -344,7 +354,8 @@ class RuleParser {
     Term typed = type_suffix();
     if (peek().text == "(") {
       const Operands args = operands([&] { return expression(); });
-      if (const Definition* defined = find_definition(name, args[0])) return annotated(expand(*defined, name, args), typed, name);
+      if (const Definition* defined = find_definition(name, args[0]))
+        return annotated(expand(*defined, name, args), typed, name);
       const auto* found = std::ranges::find(kBuiltinNames, name.text);
       if (found == kBuiltinNames.end()) return add_call(name, operation(typed, name, args));
       typed.builtin = static_cast<Builtin>(found - kBuiltinNames.begin());
@@ -377,17 +388,20 @@ class RuleParser {
     for (size_t i = scope_.definitions.size(); i-- > 0;) {
       const Definition& defined = scope_.definitions[i];
       if (defined.name != name.text) continue;
-      if (defined.sort == Sort::none || defined.sort == infer_sort(source_, syntax_, first_operand)) return &defined;
+      if (defined.sort == Sort::none || defined.sort == infer_sort(source_, syntax_, first_operand))
+        return &defined;
       is_defined = true;
     }
-    if (is_defined) fail_at(name, format("'{}' needs an operand of another sort, such as @int or @float", name.text));
+    if (is_defined)
+      fail_at(name, format("'{}' needs an operand of another sort, such as @int or @float", name.text));
     return nullptr;
   }
 
   // A body sees only the definitions before its own, so none can recur.
   uint8_t expand(const Definition& defined, const Token& name, const Operands& args) {
     if (args.size() != defined.parameters.size()) {
-      fail_at(name, format("'{}' takes {} operand{}", name.text, defined.parameters.size(), defined.parameters.size() == 1 ? "" : "s"));
+      fail_at(name, format("'{}' takes {} operand{}", name.text, defined.parameters.size(),
+                           defined.parameters.size() == 1 ? "" : "s"));
     }
     Scope inner{TokenCursor(defined.body), {scope_.definitions.data(), &defined}, {}, &blamed(name)};
     for (size_t i = 0; i < args.size(); ++i) inner.names.emplace_back(defined.parameters[i], args[i]);
@@ -402,12 +416,14 @@ class RuleParser {
   uint8_t builtin(Term call, const Token& name, const Operands& args) {
     call.kind = Term::Kind::builtin;
     call.is_constant = true;
-    const bool is_binary = call.builtin == Builtin::is_benign_sum || call.builtin == Builtin::is_exact_product;
+    const bool is_binary =
+        call.builtin == Builtin::is_benign_sum || call.builtin == Builtin::is_exact_product;
     set_operands(call, name, args, is_binary ? 2 : 1);
     const bool has_constants = term(args.front()).is_constant && term(args.back()).is_constant;
     const bool has_name = term(args[0]).kind == Term::Kind::bound;
     if (call.builtin >= Builtin::known_zeros) {
-      if (!has_constants && !has_name) fail_at(name, format("'{}' takes a constant, or a name from the pattern", name.text));
+      if (!has_constants && !has_name)
+        fail_at(name, format("'{}' takes a constant, or a name from the pattern", name.text));
     } else if (call.builtin >= Builtin::has_one_digit) {
       if (!has_constants) fail_at(name, format("'{}' takes constants", name.text));
     } else if (call.builtin != Builtin::bits && !has_name) {
@@ -426,7 +442,8 @@ class RuleParser {
 
 }  // namespace
 
-RuleSyntax parse_rule(const RuleSource& source, std::span<const Token> tokens, std::span<const Definition> definitions) {
+RuleSyntax parse_rule(const RuleSource& source, std::span<const Token> tokens,
+                      std::span<const Definition> definitions) {
   return RuleParser(source, tokens, definitions).parse();
 }
 

@@ -64,7 +64,7 @@ struct Term {
 
   bool is_constant = false;  // Known as soon as the pattern has matched.
   uint8_t count = 0;
-  uint64_t literal = 0;      // A 64-bit integer, or the bits of a double.
+  uint64_t literal = 0;  // A 64-bit integer, or the bits of a double.
 };
 
 enum class RuleKind : uint8_t {

@@ -69,7 +69,8 @@ IndexEntry index_entry(uint32_t rule, std::span<const Term> terms) {
     }
     if (operand.kind == Term::Kind::literal) {
       const bool is_float = operand.sort == Sort::floating;
-      entry.literals |= literal_bit(is_float ? std::bit_cast<double>(operand.literal) : static_cast<double>(static_cast<int64_t>(operand.literal)));
+      entry.literals |= literal_bit(is_float ? std::bit_cast<double>(operand.literal)
+                                             : static_cast<double>(static_cast<int64_t>(operand.literal)));
     }
     // Commuting the first two operands must leave the pair as it is.
     if (operand.kind != Term::Kind::bound || (i > 1 && has(terms[0].op, kCommutative))) continue;
@@ -102,7 +103,7 @@ bool is_too_large(const RuleSyntax& syntax) {
 
 }  // namespace
 
-void RuleSet::load(std::string_view file_name, std::string_view text) {
+std::vector<std::string> RuleSet::load(std::string_view file_name, std::string_view text) {
   const RuleSource source(file_name, text);
   std::vector<Definition> definitions = standard_definitions();
   for (const RuleSyntax& syntax : parse_rule_file(source, definitions)) {
@@ -112,6 +113,7 @@ void RuleSet::load(std::string_view file_name, std::string_view text) {
     add(source, syntax, syntax.name.text);
   }
   build_index();
+  return {};
 }
 
 void RuleSet::add(const RuleSource& source, const RuleSyntax& syntax, std::string_view name) {

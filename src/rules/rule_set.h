@@ -19,10 +19,9 @@ class RuleSet {
   RuleSet(const RuleSet&) = delete;
   RuleSet& operator=(const RuleSet&) = delete;
 
-  // Adds the rules of one file. A mistake throws InvalidInput, which gives FILE:LINE:COLUMN.
-  void load(std::string_view file_name, std::string_view text);
-  // Adds the rules of a Python file in NIR's notation. Returns a message for each entry that it skips.
-  std::vector<std::string> load_nir(std::string_view file_name, std::string_view text);
+  // Adds the rules of one file. A mistake throws InvalidInput, which gives FILE:LINE:COLUMN. A file named
+  // `*.py` is in NIR's notation, and a message comes back for each entry of it that is skipped.
+  std::vector<std::string> load(std::string_view file_name, std::string_view text);
   // Their names must outlive the set.
   void append(const RuleTables& others);
 

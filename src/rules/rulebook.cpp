@@ -28,7 +28,8 @@ bool Rulebook::retire_loop(std::span<const Rule* const> nested) {
     has_retired = true;
   }
   if (has_retired) {
-    warnings_.push_back(format("rules loop: {}; those that are not built in were switched off for this module", names));
+    warnings_.push_back(
+        format("rules loop: {}; those that are not built in were switched off for this module", names));
   }
   return has_retired;
 }

@@ -14,7 +14,8 @@ bool starts_statement(std::span<const Token> tokens) {
   if (tokens.size() < 3) return tokens.size() == 1;
   if (tokens[1].text == ":") return true;
   const bool has_kind = tokens[0].text == "explore" || tokens[0].text == "lower";
-  return (has_kind && tokens[2].text == ":") || (tokens[0].text == "define" && tokens[1].kind == Token::Kind::word);
+  return (has_kind && tokens[2].text == ":") ||
+         (tokens[0].text == "define" && tokens[1].kind == Token::Kind::word);
 }
 
 Tokens closed(std::span<const Token> part) {
@@ -100,7 +101,8 @@ class Statement {
     return product;
   }
 
-  Tokens substituted(const Tokens& member, std::span<const std::string_view> names, std::span<const Tokens> values) const {
+  Tokens substituted(const Tokens& member, std::span<const std::string_view> names,
+                     std::span<const Tokens> values) const {
     Tokens result;
     bool is_past_name = false;
     for (const Token& token : member) {

@@ -48,7 +48,8 @@ std::vector<RuleSyntax> parse_rule_file(const RuleSource& source, std::vector<De
 std::vector<Definition> standard_definitions();
 
 // `tokens` hold one rule or one member of a family, and end with a token of kind `end`.
-RuleSyntax parse_rule(const RuleSource& source, std::span<const Token> tokens, std::span<const Definition> definitions);
+RuleSyntax parse_rule(const RuleSource& source, std::span<const Token> tokens,
+                      std::span<const Definition> definitions);
 
 // Gives every term its type, and every operator its op.
 void infer_types(const RuleSource& source, RuleSyntax& syntax);

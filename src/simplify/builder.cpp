@@ -10,7 +10,12 @@
 namespace satura {
 
 Builder::Builder(Module& module, Body& body, size_t expected_size, Rulebook& rules, Sharing sharing)
-    : module_(module), body_(body), rules_(rules), licence_(module), set_(body, expected_size, sharing), facts_(module, body) {}
+    : module_(module),
+      body_(body),
+      rules_(rules),
+      licence_(module),
+      set_(body, expected_size, sharing),
+      facts_(module, body) {}
 
 Value Builder::build(Inst inst, std::span<const Value> args) {
   const Value result = simplify(inst.with_args(args));

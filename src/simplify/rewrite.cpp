@@ -165,18 +165,19 @@ Value Rewriter::rewrite(Builder& builder, const Inst& root) {
   }
   Value result;
   const PlainValues values{builder.body()};
-  Matcher matcher(builder.module(), builder.body(), builder.licence(), builder.facts(), values, [&](const Match& match) {
-    if (builder.rules().is_retired(*match.rule)) return false;
-    if (depth_ == under_way_.size() || rewrites_left_ == 0) {
-      has_looped_ |= builder.rules().retire_loop(std::span(under_way_).first(depth_));
-      return true;
-    }
-    --rewrites_left_;
-    under_way_[depth_++] = match.rule;
-    result = build_replacement(builder, match, root);
-    --depth_;
-    return result || has_looped_;
-  });
+  Matcher matcher(builder.module(), builder.body(), builder.licence(), builder.facts(), values,
+                  [&](const Match& match) {
+                    if (builder.rules().is_retired(*match.rule)) return false;
+                    if (depth_ == under_way_.size() || rewrites_left_ == 0) {
+                      has_looped_ |= builder.rules().retire_loop(std::span(under_way_).first(depth_));
+                      return true;
+                    }
+                    --rewrites_left_;
+                    under_way_[depth_++] = match.rule;
+                    result = build_replacement(builder, match, root);
+                    --depth_;
+                    return result || has_looped_;
+                  });
   matcher.find(builder.rules().tables(), builder.rules().applied_kind, root);
   if (!has_looped_) return result;
   // What the loop has built is dropped, and the rules that are left get their turn.

@@ -9,7 +9,7 @@
 
 #include "eval/evaluate.h"
 #include "rules/matcher.h"
-#include "simplify/rewrite.h"
+#include "simplify/builder.h"
 #include "support/bits.h"
 #include "support/format.h"
 
@@ -158,14 +158,15 @@ class Sampler {
     Body body;
     // With no rules of its own, the builder leaves the replacement as it is written.
     const std::vector<uint32_t> no_buckets(tables_.bucket_starts.size());
-    Builder builder(module_, body, 0, {.bucket_starts = no_buckets});
+    Rulebook rules({.rules = tables_.rules, .bucket_starts = no_buckets});
+    Builder builder(module_, body, 0, rules);
     const Value before = instantiate(builder, 0, {}, lanes);
     if (!before) return false;
 
     const Inst root = body[before];
     Value after;
     const PlainValues values{body};
-    Matcher matcher(module_, body, builder.licence(), values, [&](const Match& match) {
+    Matcher matcher(module_, body, builder.licence(), builder.facts(), values, [&](const Match& match) {
       if (match.rule == &rule_) after = build_replacement(builder, match, root);
       return static_cast<bool>(after);
     });

@@ -23,17 +23,25 @@ Usage: satura-opt [FLAGS] [INPUT] -o OUTPUT
   -O           Simplify, then search for cheaper equal forms. The default.
   -O1          Only simplify.
   -O0          Read the module and write it back.
+  --rules F    Add the rewrite rules of a file. A .py file is in NIR's notation.
+  --option O   Turn on the rules that a target option guards, such as lower_idiv.
+  --stats      Print how often each rule fired, to standard error.
   --validate   Also check the input and the output with spirv-val, from the PATH.
   --version    Print the version, and that of the SPIR-V grammar.
   -h, --help   Print this help.
 )";
 
-constexpr const char* kSaturaHelp = R"(Looks into SPIR-V modules. To optimize one, use satura-opt.
+constexpr const char* kSaturaHelp =
+    R"(Looks into SPIR-V modules and proves rules. To optimize a module, use satura-opt.
 
-Usage: satura print [-O1 | -O] [INPUT]
+Usage: satura print [-O1 | -O] [--rules FILE] [--option NAME] [INPUT]
+       satura prove [-v] [--timeout SECONDS] [FILE...]
 
   print        Show a module as IR text: as it is read, or after the passes of a level.
   INPUT        A binary module or IR text. None or - is standard input.
+  prove        Check the rules of these files with a solver; of none, the built-in ones.
+  -v           List every rule, with the time that it took.
+  --timeout S  Give up on one question to the solver after S seconds. The default is 60.
   --version    Print the version, and that of the SPIR-V grammar.
   -h, --help   Print this help.
 )";
@@ -53,6 +61,12 @@ void add_level(CLI::App& app, Level& level) {
     return true;
   };
   app.add_option("-O", choose, "")->take_all();
+}
+
+// Each use takes one value, so that INPUT may follow.
+void add_rule_flags(CLI::App& app, std::vector<std::string>& paths, Options& options) {
+  app.add_option("--rules", paths)->allow_extra_args(false);
+  app.add_option("--option", options.target_options)->allow_extra_args(false);
 }
 
 std::optional<Exit> parse(CLI::App& app, const char* help, int count, const char* const* arguments) {
@@ -88,19 +102,31 @@ std::variant<Exit, OptimizeCommand> parse_satura_opt_arguments(int count, const 
   app.add_option("INPUT", command.input);
   app.add_option("-o", command.output)->required();
   add_level(app, command.options.level);
+  add_rule_flags(app, command.rule_paths, command.options);
+  app.add_flag_callback("--stats", [&command] { command.prints_stats = true; });
   app.add_flag_callback("--validate", [&command] { command.validate = true; });
   if (const auto exit = parse(app, kOptimizerHelp, count, arguments)) return *exit;
   return command;
 }
 
-std::variant<Exit, PrintCommand> parse_satura_arguments(int count, const char* const* arguments) {
+std::variant<Exit, PrintCommand, ProveCommand> parse_satura_arguments(int count,
+                                                                      const char* const* arguments) {
   PrintCommand command;
   CLI::App app("", "satura");
   app.require_subcommand(1);
   CLI::App& print = *app.add_subcommand("print");
   print.add_option("INPUT", command.input);
-  add_level(print, command.level);
+  add_level(print, command.options.level);
+  add_rule_flags(print, command.rule_paths, command.options);
+
+  ProveCommand proof;
+  CLI::App& prove = *app.add_subcommand("prove");
+  prove.add_option("FILE", proof.rule_paths);
+  prove.add_option("--timeout", proof.seconds)->check(CLI::Range(1U, 1000000U));
+  prove.add_flag_callback("-v", [&proof] { proof.is_verbose = true; });
+
   if (const auto exit = parse(app, kSaturaHelp, count, arguments)) return *exit;
+  if (prove.parsed()) return proof;
   return command;
 }
 

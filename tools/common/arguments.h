@@ -3,6 +3,7 @@
 
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "satura/optimizer.h"
 
@@ -16,15 +17,24 @@ struct Exit {
 struct OptimizeCommand {
   std::string input = "-", output;
   Options options;
-  bool validate = false;
+  std::vector<std::string> rule_paths;
+  bool validate = false, prints_stats = false;
 };
 
 struct PrintCommand {
   std::string input = "-";
-  Level level = Level::none;
+  Options options{.level = Level::none};
+  std::vector<std::string> rule_paths;
+};
+
+struct ProveCommand {
+  std::vector<std::string> rule_paths;  // None for the built-in rules.
+  unsigned seconds = 60;
+  bool is_verbose = false;
 };
 
 std::variant<Exit, OptimizeCommand> parse_satura_opt_arguments(int count, const char* const* arguments);
-std::variant<Exit, PrintCommand> parse_satura_arguments(int count, const char* const* arguments);
+std::variant<Exit, PrintCommand, ProveCommand> parse_satura_arguments(int count,
+                                                                      const char* const* arguments);
 
 }  // namespace satura::tool

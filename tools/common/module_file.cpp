@@ -4,6 +4,7 @@
 #include <cstring>
 #include <new>
 
+#include "common/system.h"
 #include "support/error.h"
 
 namespace satura::tool {
@@ -26,6 +27,15 @@ std::string_view to_bytes(std::span<const uint32_t> words) {
   return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
 }
 
+std::vector<RuleFile> read_rule_files(std::span<const std::string> paths, std::string& place) {
+  std::vector<RuleFile> files;
+  for (const std::string& path : paths) {
+    place = input_name(path);
+    files.push_back({place, read_file(path)});
+  }
+  return files;
+}
+
 std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 std::string output_name(const std::string& path) { return path == "-" ? "standard output" : path; }
 
@@ -37,7 +47,7 @@ void report(std::string_view severity, std::string_view text) {
 int report_failure(std::string_view place, const std::exception& error) {
   const bool is_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
   const bool is_internal = dynamic_cast<const InternalError*>(&error) != nullptr;
-  report("error", format("{}: {}{}", place, is_internal ? "internal error: " : "",
+  report("error", format("{}{}{}{}", place, place.empty() ? "" : ": ", is_internal ? "internal error: " : "",
                          is_memory ? "out of memory" : error.what()));
   return 1;
 }

@@ -1,4 +1,5 @@
 #include <array>
+#include <cstdio>
 #include <exception>
 #include <optional>
 #include <string>
@@ -28,7 +29,8 @@ std::optional<std::string> validator_complaint(std::string_view module) {
 Result optimize_file(const OptimizeCommand& command) {
   const std::vector<uint32_t> words = to_words(read_file(command.input));
   Result result = optimize(words, command.options);
-  if (!command.validate || result.status == Status::invalid_input) return result;
+  const bool is_refused = result.status == Status::invalid_input || result.status == Status::invalid_options;
+  if (!command.validate || is_refused) return result;
 
   if (const auto complaint = validator_complaint(to_bytes(words))) fail("spirv-val: {}", *complaint);
   if (result.status != Status::optimized) return result;
@@ -38,10 +40,24 @@ Result optimize_file(const OptimizeCommand& command) {
   return result;
 }
 
-int run(const OptimizeCommand& command) {
-  std::string place = input_name(command.input);
+void print_stats(const Result& result) {
+  std::string text;
+  for (const auto& [rule, count] : result.rule_counts) text += format("{:8} {}\n", count, rule);
+  std::fputs(text.c_str(), stderr);
+}
+
+int run(OptimizeCommand command) {
+  std::string place;
   try {
+    command.options.rules = read_rule_files(command.rule_paths, place);
+    place = input_name(command.input);
     const Result result = optimize_file(command);
+    if (result.status == Status::invalid_options) {
+      report("error", result.message);
+      return 1;
+    }
+    for (const std::string& warning : result.warnings) report("warning", warning);
+    if (command.prints_stats) print_stats(result);
     if (!result.ok()) throw std::runtime_error(result.message);
     if (result.status == Status::unchanged) {
       report("warning", format("{}: left unchanged: {}", place, result.message));

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "api/pipeline.h"
+#include "api/rule_options.h"
 #include "common/arguments.h"
 #include "common/module_file.h"
 #include "common/system.h"
@@ -18,13 +19,18 @@ bool is_text(std::string_view bytes) {
   return is_utf16 || (!is_spirv(bytes) && !bytes.empty() && bytes.find('\0') == std::string_view::npos);
 }
 
-int run(const PrintCommand& command) {
-  std::string place = input_name(command.input);
+int run(PrintCommand command) {
+  std::string place;
   try {
+    command.options.rules = read_rule_files(command.rule_paths, place);
+    place.clear();
+    ChosenRules rules(command.options);
+    place = input_name(command.input);
     const std::string bytes = read_file(command.input);
     Module module = is_text(bytes) ? parse_module(bytes, place) : read_spirv(to_words(bytes));
-    if (command.level != Level::none)
-      run_pipeline(module, {.level = command.level, .verify_each_pass = true});
+    run_pipeline(module,
+                 {.level = command.options.level, .verify_each_pass = true, .rules = &rules.rulebook()});
+    for (const std::string& warning : rules.warnings()) report("warning", warning);
     const std::string text = print_module(module);
     place = output_name("-");
     write_file("-", text);
@@ -45,5 +51,5 @@ int main(int argc, char** argv) {
   prepare_process();
   const auto parsed = parse_satura_arguments(argc, argv);
   if (const auto* command = std::get_if<PrintCommand>(&parsed)) return run(*command);
-  return std::get_if<Exit>(&parsed)->status;
+  return std::holds_alternative<Exit>(parsed) ? std::get<Exit>(parsed).status : 1;
 }

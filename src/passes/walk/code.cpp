@@ -8,9 +8,9 @@
 
 namespace satura {
 
-Code::Code(Module& module, const Body& old, Body& body, const Liveness& live,
+Code::Code(Module& module, const Body& old, Body& body, Rulebook& rules, const Liveness& live,
            const std::vector<Global>& owned)
-    : builder(module, body, old.size()),
+    : builder(module, body, old.size(), rules),
       locals(module, old, live, owned),
       memory(builder, body),
       variables(locals, old, builder, memory),

@@ -15,7 +15,8 @@ class Code {
     uint32_t assumptions_used;
   };
 
-  Code(Module& module, const Body& old, Body& body, const Liveness& live, const std::vector<Global>& owned);
+  Code(Module& module, const Body& old, Body& body, Rulebook& rules, const Liveness& live,
+       const std::vector<Global>& owned);
 
   // What an old value has become. One that floats is rebuilt now, if the walk passed it over.
   Value operator()(Value old);

@@ -17,16 +17,17 @@ int number(Enum value) {
 }
 
 std::string initializer(const Rule& rule) {
-  return format("{{\"{}\", \"{}\", RuleKind({}), {}, Flags({}), {}, {}, {}, {}}}", rule.name, rule.options, number(rule.kind),
-                rule.is_equality, rule.needs.bits(), rule.first_term, rule.pattern_size, rule.replacement,
-                rule.condition);
+  return format("{{\"{}\", \"{}\", RuleKind({}), {}, Flags({}), {}, {}, {}, {}}}", rule.name, rule.options,
+                number(rule.kind), rule.is_equality, rule.needs.bits(), rule.first_term, rule.pattern_size,
+                rule.replacement, rule.condition);
 }
 
 std::string initializer(const Term& term) {
   return format(
       "{{Term::Kind({}), Op::{}, Builtin({}), {}, {{{}, {}, {}, {}}}, Sort({}), {}, {}, {}, {}, {:#x}}}",
       number(term.kind), info(term.op).name, number(term.builtin), term.arity, term.args[0], term.args[1],
-      term.args[2], term.args[3], number(term.sort), term.bits, term.like, term.is_constant, term.count, term.literal);
+      term.args[2], term.args[3], number(term.sort), term.bits, term.like, term.is_constant, term.count,
+      term.literal);
 }
 
 std::string initializer(const IndexEntry& entry) {

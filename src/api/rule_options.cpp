@@ -1,0 +1,37 @@
+#include "api/rule_options.h"
+
+#include "support/error.h"
+
+namespace satura {
+
+ChosenRules::ChosenRules(const Options& options) : rulebook_(load(options)) {}
+
+Rulebook ChosenRules::load(const Options& options) {
+  if (options.rules.empty() && options.target_options.empty()) return Rulebook();
+
+  // The user's come first, so that they win.
+  set_ = std::make_unique<RuleSet>();
+  for (const RuleFile& file : options.rules) {
+    for (std::string& message : set_->load(file.name, file.text)) skipped_.push_back(std::move(message));
+  }
+  const size_t user_rules = set_->tables().rules.size();
+  set_->append(builtin_rules());
+
+  const auto known = set_->known_options();
+  for (const std::string& option : options.target_options) {
+    if (known.contains(option)) continue;
+    std::string names;
+    for (const std::string_view name : known) names += format("{}{}", names.empty() ? "" : ", ", name);
+    fail("no rule has the option '{}'; there are: {}", option, names);
+  }
+  set_->set_options(options.target_options);
+  return Rulebook(set_->tables(), user_rules);
+}
+
+std::vector<std::string> ChosenRules::warnings() const {
+  std::vector<std::string> all = skipped_;
+  all.insert(all.end(), rulebook_.warnings().begin(), rulebook_.warnings().end());
+  return all;
+}
+
+}  // namespace satura

@@ -1,0 +1,31 @@
+// The rules that a call's options ask for.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "rules/rule_set.h"
+#include "rules/rulebook.h"
+#include "satura/optimizer.h"
+
+namespace satura {
+
+class ChosenRules {
+ public:
+  // Throws InvalidInput for a mistake in a file, or an option that no rule names.
+  explicit ChosenRules(const Options& options);
+
+  Rulebook& rulebook() { return rulebook_; }
+  // Of loading the rules, and of applying them so far.
+  std::vector<std::string> warnings() const;
+
+ private:
+  Rulebook load(const Options& options);
+
+  std::unique_ptr<RuleSet> set_;  // None while the built-in tables will do.
+  std::vector<std::string> skipped_;
+  Rulebook rulebook_;
+};
+
+}  // namespace satura
