@@ -2,13 +2,20 @@
 
 #include <vector>
 
+#include "analysis/pointers.h"
+
 namespace satura {
 namespace {
 
 class Marker {
  public:
-  Marker(const Module& module, const Body& body)
-      : module_(module), body_(body), live_(body.size()), owner_(body.size()), chain_(body.size()) {}
+  Marker(const Module& module, const Body& body, bool follows_lanes)
+      : module_(module),
+        body_(body),
+        follows_lanes_(follows_lanes),
+        live_(body.size()),
+        owner_(body.size()),
+        chain_(body.size()) {}
 
   Liveness run() {
     index();
@@ -21,16 +28,22 @@ class Marker {
   }
 
  private:
-  void mark(Value value) {
-    if (!value || live_[value] != 0) return;
-    live_[value] = 1;
+  void mark(Value value, uint16_t lanes = kAllLanes) {
+    if (!value || (lanes & ~live_[value]) == 0) return;
+    live_[value] |= lanes;
     work_.push_back(value);
   }
 
-  // Each marker with params heads a chain of the edges that lead to it.
+  // Each marker with params heads a chain of the edges that lead to it, and each local one of its stores.
   void add_edge(Value edge, Value target) {
     edges_.push_back({edge, chain_[target]});
     chain_[target] = static_cast<uint32_t>(edges_.size());
+  }
+
+  void add_store(Value store) {
+    const Value root = root_of(body_, body_[store].arg(0));
+    if (body_[root].op != Op::variable || body_[store].flags.has(flag::kOrdered)) return mark(store);
+    add_edge(store, root);
   }
 
   void index() {
@@ -61,6 +74,7 @@ class Marker {
         case Op::repeat: add_edge(value, inst.link()); break;
         case Op::fallthrough: add_edge(value, body_[open.back().arm].link()); break;
         case Op::exit: add_edge(value, end_of[inst.link()]); break;
+        case Op::store: add_store(value); break;
         case Op::return_:
         case Op::discard:
         case Op::halt: mark(value); break;
@@ -83,7 +97,7 @@ class Marker {
       const Value marker = owner_[value];
       if (!marker) return;
       const uint32_t position = value.index - marker.index - 1;
-      for_each_edge(marker, [&](Value edge) { mark(body_[edge].arg(position)); });
+      for_each_edge(marker, [&](Value edge) { mark(body_[edge].arg(position), live_[value]); });
       return;
     }
     if (is_marker(inst.op)) {
@@ -91,10 +105,27 @@ class Marker {
       for_each_edge(value, [&](Value edge) { mark(edge); });
       if (!has(inst.op, kOpens)) mark(body_.terminator_before(value));
     }
-    const bool is_edge = inst.op == Op::loop || inst.op == Op::case_ ||
-                         (inst.op >= Op::exit && inst.op <= Op::fallthrough);
+    const bool is_edge =
+        inst.op == Op::loop || inst.op == Op::case_ || (inst.op >= Op::exit && inst.op <= Op::fallthrough);
     if (is_edge) return;
-    for (const Value arg : inst.args()) mark(arg);
+    if (inst.op == Op::variable) for_each_edge(value, [&](Value store) { mark(store); });
+    mark_args(inst, live_[value]);
+  }
+
+  void mark_args(const Inst& inst, uint16_t lanes) {
+    if (follows_lanes_ && inst.op == Op::swizzle) {
+      for (size_t i = 0; i < inst.arg_count; ++i) {
+        if ((lanes >> i & 1) != 0) mark(inst.arg(i), static_cast<uint16_t>(1U << inst.lanes()[i]));
+      }
+      return;
+    }
+    // An undefined operand could make such an op trap, even in a lane that nothing reads.
+    const bool passes_lanes = lanes != kAllLanes && has(inst.op, kLanewise) && !has(inst.op, kTraps);
+    for (const Value arg : inst.args()) {
+      const bool is_alike =
+          passes_lanes && module_.types[body_[arg].type].lanes == module_.types[inst.type].lanes;
+      mark(arg, is_alike ? lanes : kAllLanes);
+    }
   }
 
   struct Edge {
@@ -104,6 +135,7 @@ class Marker {
 
   const Module& module_;
   const Body& body_;
+  bool follows_lanes_;
   Liveness live_;
   Table<Value, Value> owner_;  // The enclosing construct; a param's marker.
   Table<Value, uint32_t> chain_;
@@ -113,7 +145,16 @@ class Marker {
 
 }  // namespace
 
-Liveness find_live(const Module& module, const Body& body) { return Marker(module, body).run(); }
+Liveness find_live(const Module& module, const Body& body) { return Marker(module, body, false).run(); }
+
+Liveness find_live_lanes(const Module& module, const Body& body) { return Marker(module, body, true).run(); }
+
+uint32_t count_live(const Module& module, const Body& body) {
+  const Liveness live = find_live(module, body);
+  uint32_t count = 0;
+  for (const Value value : body.values()) count += live[value] != 0 && !is_leaf(body[value].op) ? 1 : 0;
+  return count;
+}
 
 HandleRange<Value> edge_params(const Body& body, Value edge) {
   const Inst& inst = body[edge];
@@ -133,8 +174,8 @@ HandleRange<Value> edge_params(const Body& body, Value edge) {
 
 bool has_side_effect(const Module& module, const Inst& inst) {
   switch (inst.op) {
-    case Op::store:
-    case Op::call: return true;
+    case Op::store: return true;
+    case Op::call: return module.functions[inst.callee()].effect == Effect::unknown;
     case Op::load: return inst.flags.has(flag::kOrdered);
     case Op::carried: return module.forms[inst.form()].effect == Effect::unknown;
     default: return false;

@@ -5,16 +5,24 @@
 
 namespace satura {
 
-// The params of a marker are live one by one, so an argument of a live edge may be dead. A construct is
-// live if its opening marker is, and then so are its other markers and its terminators.
-using Liveness = Table<Value, uint8_t>;
+// Zero for what is dead. The params of a marker are live one by one, so an argument of a live edge may be
+// dead. A construct is live if its opening marker is, and then so are its other markers and its terminators.
+// A store to a local is live only if something else uses that local.
+using Liveness = Table<Value, uint16_t>;
+
+constexpr uint16_t kAllLanes = 0xffff;
 
 Liveness find_live(const Module& module, const Body& body);
+// The same lane by lane, with a bit for each. An argument of a live swizzle may be dead too.
+Liveness find_live_lanes(const Module& module, const Body& body);
+
+// Of the live instructions, those that are not leaves.
+uint32_t count_live(const Module& module, const Body& body);
 
 // The params that take the arguments of a marker or terminator. Empty if they go anywhere else.
 HandleRange<Value> edge_params(const Body& body, Value edge);
 
-// Whether the instruction must stay although nothing uses its result. Not for markers and terminators.
+// Whether the instruction does more than give a result. Not for markers and terminators.
 bool has_side_effect(const Module& module, const Inst& inst);
 
 }  // namespace satura

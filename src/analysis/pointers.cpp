@@ -74,6 +74,26 @@ bool can_load_anywhere(const Module& module, const Body& body, Value pointer) {
   return true;
 }
 
+Type type_reached(const Module& module, const Body& body, const Inst& access, size_t depth) {
+  Type reached = module.types[body[access.arg(0)].type].element;
+  for (const Value index : indices_of(access).first(depth)) {
+    if (!reached) break;
+    reached = module.types[reached].member(constant_index(module, body[index]).value_or(0));
+  }
+  return reached;
+}
+
+std::optional<Lane> lane_at(const Module& module, const Body& body, Value pointer) {
+  const Inst& access = body[pointer];
+  if (access.op != Op::access || access.arg_count < 2) return std::nullopt;
+  const std::optional<uint64_t> index = constant_index(module, body[access.args().back()]);
+  const Type vector = index ? type_reached(module, body, access, access.arg_count - 2) : Type();
+  if (!index || !vector || module.types[vector].kind != TypeKind::vector ||
+      *index >= module.types[vector].count)
+    return std::nullopt;
+  return Lane{vector, static_cast<uint32_t>(*index)};
+}
+
 uint64_t alias_mask(const Module& module, const Body& body, Value pointer) {
   const Value root = root_of(body, pointer);
   const Inst& inst = body[root];

@@ -1,6 +1,8 @@
 // Where a pointer leads, and what may change the memory there.
 #pragma once
 
+#include <optional>
+
 #include "ir/module.h"
 
 namespace satura {
@@ -24,6 +26,22 @@ uint64_t alias_mask(const Module& module, const Body& body, Value pointer);
 
 // For pointers whose masks meet, and whose chains of accesses have been joined into one.
 bool may_overlap(const Module& module, const Body& body, Value a, Value b);
+
+// The number that a constant index holds.
+inline std::optional<uint64_t> constant_index(const Module& module, const Inst& index) {
+  return index.op == Op::constant ? std::optional(module.globals[index.global()].lanes[0]) : std::nullopt;
+}
+
+// The declared type of what the first `depth` indices of an access lead to.
+Type type_reached(const Module& module, const Body& body, const Inst& access, size_t depth);
+
+struct Lane {
+  Type vector;  // As declared.
+  uint32_t index;
+};
+
+// If the pointer's last step picks a fixed lane of a vector.
+std::optional<Lane> lane_at(const Module& module, const Body& body, Value pointer);
 
 // The indices of an access, or none for a root.
 inline std::span<const Value> indices_of(const Inst& pointer) {

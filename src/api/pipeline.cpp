@@ -7,22 +7,13 @@
 #include "ir/call_graph.h"
 #include "ir/verify.h"
 #include "passes/inline_calls.h"
-#include "passes/nest_exits.h"
 #include "passes/private_variables.h"
 #include "passes/protect_exact.h"
 #include "passes/simplify.h"
+#include "passes/simplify_fully.h"
 
 namespace satura {
 namespace {
-
-constexpr int kMostWalks = 5;
-
-uint32_t count_instructions(const Module& module, const Body& body) {
-  const Liveness live = find_live(module, body);
-  uint32_t count = 0;
-  for (const Value value : body.values()) count += live[value] != 0 && !is_leaf(body[value].op) ? 1 : 0;
-  return count;
-}
 
 class Pipeline {
  public:
@@ -31,6 +22,7 @@ class Pipeline {
 
   void run() {
     plan_ = count_calls(module_);
+    for (const Function& function : module_.functions) growth_ += function.body.size() / 32;
     protect_exact(module_);
     find_copied_arguments(module_, plan_);
     for (const FunctionId id : callees_first(module_)) {
@@ -68,19 +60,13 @@ class Pipeline {
     Function& function = module_.functions[id];
     inline_calls(module_, id, plan_);
     check(id, "inline_calls");
-    const std::vector<Global> owned = find_owned_privates(module_, id, plan_);
-    nest_exits(function);
-    check(id, "nest_exits");
-    for (int walk = 0; walk < kMostWalks; ++walk) {
-      const bool has_news = simplify(module_, function, rules_, owned);
-      check(id, "simplify");
-      if (walk > 0 && !has_news) break;
-      if (walk + 1 < kMostWalks && nest_exits(function)) check(id, "nest_exits");
-    }
+    simplify_fully(module_, function,
+                   {&rules_, find_owned_privates(module_, id, plan_), &growth_,
+                    [&](std::string_view pass) { check(id, pass); }});
   }
 
   bool is_worth_inlining(FunctionId id) const {
-    const uint64_t size = count_instructions(module_, module_.functions[id].body);
+    const uint64_t size = count_live(module_, module_.functions[id].body);
     constexpr uint64_t kGrowth = 30;
     return size * (plan_[id].call_count - 1) <= kGrowth + 4 * plan_[id].call_count;
   }
@@ -99,6 +85,7 @@ class Pipeline {
   const PipelineOptions& options_;
   Rulebook& rules_;
   CallPlan plan_;
+  uint32_t growth_ = 24;
 };
 
 }  // namespace

@@ -133,7 +133,8 @@ struct Function {
   Annotations annotations;
   Form debug_definition;  // Its DebugFunctionDefinition.
   bool is_removed = false;
-  Body body;  // Only the parameters, if the function is imported.
+  Effect effect = Effect::unknown;  // What a call does, once an analysis has found that it is less.
+  Body body;                        // Only the parameters, if the function is imported.
 };
 
 }  // namespace satura

@@ -91,6 +91,11 @@ Type Types::add_forward_pointer(uint32_t storage) {
   return add_nominal({.kind = TypeKind::pointer, .storage = storage, .is_forward = true});
 }
 
+void Types::set_members(Type structure, std::vector<Type> members) {
+  index_[structure]->count = static_cast<uint32_t>(members.size());
+  index_[structure]->members = std::move(members);
+}
+
 Type Types::numeric(Sort sort, uint32_t bits, uint32_t lanes, bool is_signed) {
   const uint64_t hash = hash_mix(static_cast<uint64_t>(sort) << 16 | bits << 8 | lanes, is_signed << 24);
   const Type known = numerics_.find(hash, [&](Type t) {

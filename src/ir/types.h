@@ -75,6 +75,9 @@ class Types {
   Type add_forward_pointer(uint32_t storage);
   void set_pointee(Type forward_pointer, Type pointee) { index_[forward_pointer]->element = pointee; }
 
+  // Of a nominal struct. No value may have its type, and no access may go through it unchanged.
+  void set_members(Type structure, std::vector<Type> members);
+
   Type void_type() { return intern({}); }
   // A scalar if `lanes` is 1, else a vector.
   Type numeric(Sort sort, uint32_t bits, uint32_t lanes = 1, bool is_signed = false);

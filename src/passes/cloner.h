@@ -1,7 +1,7 @@
 // Copies instructions from one body to another as they are, for passes that only rearrange code.
 #pragma once
 
-#include "ir/function.h"
+#include "ir/module.h"
 #include "support/small_vector.h"
 
 namespace satura {
@@ -16,6 +16,7 @@ class Cloner {
 
   // The copy of a value. A floating one that was passed over is copied now.
   Value operator()(Value value) { return copy_of_[value] ? copy_of_[value] : copy_on_demand(value); }
+  bool has_copy(Value value) const { return bool{copy_of_[value]}; }
   Values args(const Inst& inst);
   Value copy(Value value);
 
@@ -30,6 +31,17 @@ class Cloner {
   Body* to_;
   Table<Value, Value> copy_of_;
 };
+
+inline Value add_constant(const Module& module, Body& body, Global constant) {
+  return body.add({.op = Op::constant,
+                   .type = module.types[module.globals[constant].type].signless,
+                   .imm = constant.index});
+}
+
+// A scalar constant.
+inline Value add_number(Module& module, Body& body, Type type, uint64_t bits) {
+  return add_constant(module, body, module.globals.numeric(type, std::span(&bits, 1)));
+}
 
 // A param like another, or like the result of a call.
 inline Inst param_like(const Inst& inst) {

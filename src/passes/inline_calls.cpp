@@ -1,6 +1,5 @@
 #include "passes/inline_calls.h"
 
-#include <array>
 #include <utility>
 #include <vector>
 
@@ -134,9 +133,7 @@ class Inliner {
   // Code may follow a call that never returns, but not a block that nothing leaves. So the body goes into a
   // branch that is always taken, and the simplifier removes the rest.
   Value open_certain_branch() {
-    const Type boolean = module_.types.boolean();
-    const Global truth = module_.globals.numeric(boolean, std::array{uint64_t{1}});
-    return new_.add({.op = Op::if_}, {new_.add({.op = Op::constant, .type = boolean, .imm = truth.index})});
+    return new_.add({.op = Op::if_}, {add_number(module_, new_, module_.types.boolean(), 1)});
   }
 
   void add_other_arm(Value branch, Type result) {

@@ -15,11 +15,13 @@ constexpr uint32_t kBranchCost = 16 * kAlu, kRequestedBranchCost = 256 * kAlu;
 
 class Walk {
  public:
-  Walk(Module& module, const Body& old, Body& body, Rulebook& rules, const std::vector<Global>& owned)
+  Walk(Module& module, const Body& old, Body& body, Rulebook& rules, const std::vector<Global>& owned,
+       Phis phis)
       : module_(module),
+        phis_(phis),
         old_(old),
         body_(body),
-        live_(find_live(module, old)),
+        live_(find_live_lanes(module, old)),
         code_(module, old, body, rules, live_, owned) {}
 
   bool run() {
@@ -129,7 +131,7 @@ class Walk {
       return open_as_block(at, truth.is_constant() && truth.as_bool() ? at : old_[at].link());
     }
     open(at, old_[at], std::array{condition}).condition = condition;
-    code_.assume(condition, true);
+    code_.assumptions.assume(condition, true);
     return at.next();
   }
 
@@ -138,7 +140,7 @@ class Walk {
     code_.close_region(frame.mark);
     frame.old_marker = at;
     frame.mark = code_.open_region(append(old_[at]));
-    code_.assume(frame.condition, false);
+    code_.assumptions.assume(frame.condition, false);
     return at.next();
   }
 
@@ -176,6 +178,11 @@ class Walk {
     Join join(code_, body_, old_, params, edges, frame.opener);
     frame.mark = code_.open_region(append(old_[at], join.pass_arguments()));
     join.add_params();
+    const CaseLabelsInfo& labels = module_.case_labels[CaseLabels(old_[at].detail())];
+    if (edges.size() == 1 && !labels.is_default && labels.values.size() == 1) {
+      const Value selector = body_[frame.opener].arg(0);
+      code_.assumptions.assume_equal(selector, code_.builder.constant(body_[selector].type, labels.values));
+    }
     return at.next();
   }
 
@@ -194,14 +201,34 @@ class Walk {
     return next_case;
   }
 
+  // Among earlier scalar params with their first values: one that starts alike, and takes the same step.
+  Value find_twin(Value repeat, Value param, Value first, const Values& earlier, const Values& firsts) const {
+    constexpr size_t kMostCandidates = 16;
+    const auto next_of = [&](Value of) { return old_[repeat].arg(of.index - old_[repeat].link().index - 1); };
+    if (!code_.builder.type_of(first).is_scalar()) return {};
+    for (size_t i = 0; i < std::min(earlier.size(), kMostCandidates); ++i) {
+      if (firsts[i] != first || old_[earlier[i]].flags != old_[param].flags) continue;
+      if (next_of(earlier[i]) == next_of(param)) return earlier[i];
+      const Inst& own = old_[next_of(param)];
+      const Inst& other = old_[next_of(earlier[i])];
+      const auto is_alike = [&](Value a, Value b) { return a == b || (a == param && b == earlier[i]); };
+      if (is_arithmetic(own.op) && own.op == other.op && own.flags == other.flags &&
+          std::ranges::equal(own.args(), other.args(), is_alike)) {
+        return earlier[i];
+      }
+    }
+    return {};
+  }
+
   Value open_loop(Value at) {
     const Value end = old_[at].link();
     const Value last = old_.terminator_before(end);
     if (old_[last].op != Op::repeat) return open_as_block(at, at);
 
-    // A param that never changes is its first value.
+    // A param that never changes is its first value, and one that moves in step with another is that one.
     Values params;
     Values args;
+    SmallVector<std::pair<Value, Value>> twins;
     for (const Value param : live_params(at)) {
       const size_t i = param.index - at.index - 1;
       const Value first = code_(old_[at].arg(i));
@@ -209,6 +236,10 @@ class Walk {
       if (next == param || next == old_[at].arg(i) || old_[next].op == Op::undef) {
         code_.bind(param, first);
         code_.has_news = true;
+        continue;
+      }
+      if (const Value twin = find_twin(last, param, first, params, args)) {
+        twins.emplace_back(param, twin);
         continue;
       }
       params.push_back(param);
@@ -221,6 +252,7 @@ class Walk {
     Frame& frame = open(at, old_[at], args);
     for (const Value param : params) code_.bind(param, append(old_[param]));
     for (const PlaceId place : places) code_.variables.set(place, append(code_.variables.param_for(place)));
+    for (const auto& [param, twin] : twins) code_.bind(param, code_(twin));
     frame.params = std::move(params);
     frame.places = std::move(places);
     return at.next();
@@ -279,7 +311,7 @@ class Walk {
     }
 
     Join join(code_, body_, old_, frame.results, frame.edges, frame.opener);
-    join.sink_stores();
+    if (phis_ == Phis::allowed) join.sink_stores();
     const bool is_diamond = frame.condition && frame.tail_exits == 2 && frame.edges.size() == 2;
     if (is_diamond && should_flatten(frame, join)) {
       const Origin origin = body_[frame.opener].origin;
@@ -293,7 +325,7 @@ class Walk {
     append({.op = Op::end});
     join.add_params();
     if (frame.condition && frame.edges.size() == 1) {
-      code_.assume(frame.condition, frame.edges[0].inst < body_[frame.opener].link());
+      code_.assumptions.assume(frame.condition, frame.edges[0].inst < body_[frame.opener].link());
     }
     return frame.old_end.next();
   }
@@ -320,6 +352,7 @@ class Walk {
   }
 
   Module& module_;
+  Phis phis_;
   const Body& old_;
   Body& body_;
   Liveness live_;
@@ -329,9 +362,10 @@ class Walk {
 
 }  // namespace
 
-bool simplify(Module& module, Function& function, Rulebook& rules, const std::vector<Global>& owned) {
+bool simplify(Module& module, Function& function, Rulebook& rules, const std::vector<Global>& owned,
+              Phis phis) {
   Body body(function.body.size());
-  const bool has_news = Walk(module, function.body, body, rules, owned).run();
+  const bool has_news = Walk(module, function.body, body, rules, owned, phis).run();
   function.body = std::move(body);
   return has_news;
 }

@@ -10,8 +10,11 @@
 
 namespace satura {
 
+enum class Phis : uint8_t { allowed, no_new_ones };
+
 // `owned` holds, in order, the private variables that this function alone uses, in a single run.
 // Returns whether another walk may find more.
-bool simplify(Module& module, Function& function, Rulebook& rules, const std::vector<Global>& owned);
+bool simplify(Module& module, Function& function, Rulebook& rules, const std::vector<Global>& owned,
+              Phis phis = Phis::allowed);
 
 }  // namespace satura

@@ -14,14 +14,13 @@ Code::Code(Module& module, const Body& old, Body& body, Rulebook& rules, const L
       locals(module, old, live, owned),
       memory(builder, body),
       variables(locals, old, builder, memory),
+      assumptions(builder),
       module_(module),
       old_(old),
+      live_(live),
+      lane_loads_(module, old, live),
       new_of_(old.size()) {
   rebuilt_.reserve(old.size() / 2);
-}
-
-Value Code::boolean(bool truth) {
-  return builder.constant(module_.types.boolean(), std::array{uint64_t{truth ? 1U : 0U}});
 }
 
 // NOLINTBEGIN(misc-no-recursion): a value is rebuilt on demand only once its arguments are at hand.
@@ -31,16 +30,16 @@ Value Code::operator()(Value old) {
     const size_t size = wanted.size();
     if (!is_at_hand(value)) {
       if (old_[value].is_pinned()) fail<InternalError>("a pinned value is used outside its region");
-      std::ranges::copy_if(old_[value].args(), std::back_inserter(wanted),
-                           [&](Value arg) { return !is_at_hand(arg); });
+      for (size_t i = 0; i < old_[value].arg_count; ++i) {
+        if (is_read(value, i) && !is_at_hand(old_[value].arg(i))) wanted.push_back(old_[value].arg(i));
+      }
       if (wanted.size() == size) rebuild(value);
     }
     if (wanted.size() == size) wanted.pop_back();
   }
-  const Value value = new_of_[old];
-  if (!truths_.contains(value) || truths_[value] == Truth::unknown) return value;
-  ++assumptions_used_;
-  return boolean(truths_[value] == Truth::yes);
+  const Value constant = assumptions.constant_for(new_of_[old]);
+  assumptions_used_ += constant ? 1 : 0;
+  return constant ? constant : new_of_[old];
 }
 
 Values Code::args(const Inst& inst) {
@@ -60,13 +59,32 @@ Value Code::compute(Value old) {
   switch (inst.op) {
     case Op::load: return load(inst);
     case Op::store: store(inst); return {};
-    case Op::carried: return carried(inst);
-    case Op::call:
-      memory.expose();
-      memory.forget(kAllMemory);
-      return builder.append(inst, args(inst));
+    case Op::swizzle: return swizzle(old);
+    case Op::carried: return opaque(inst, module_.forms[inst.form()].effect);
+    case Op::call: return opaque(inst, module_.functions[inst.callee()].effect);
     default: return builder.build(inst, args(inst));
   }
+}
+
+Value Code::swizzle(Value old) {
+  Inst inst = old_[old];
+  LaneMap lanes = inst.lanes();
+  Values sources(inst.arg_count);
+  for (size_t i = 0; i < inst.arg_count; ++i) {
+    if (is_read(old, i)) sources[i] = (*this)(inst.arg(i));
+  }
+  // A dead lane may hold anything. Repeating a live one keeps a splat a splat, and needs no declaration.
+  const auto live =
+      static_cast<size_t>(std::ranges::find_if(sources, &Value::operator bool) - sources.begin());
+  for (size_t i = 0; i < inst.arg_count; ++i) {
+    if (sources[i]) continue;
+    const bool is_repeated = inst.arg(i) == inst.arg(live);
+    const bool is_scalar = builder.type_of(sources[live]).is_scalar();
+    sources[i] = is_repeated || is_scalar ? sources[live] : builder.undef(module_.types[inst.type].scalar);
+    if (!is_repeated || is_scalar) lanes.set(i, 0);
+  }
+  inst.imm = lanes.bits();
+  return builder.build(inst, sources);
 }
 
 Value Code::local_pointer(Value old) {
@@ -97,6 +115,7 @@ Value Code::local_pointer(Value old) {
 
 Value Code::load(const Inst& inst) {
   const Target& target = locals.target(inst.arg(0));
+  if (lane_loads_.should_widen(inst)) return memory.load_through_vector(inst, (*this)(inst.arg(0)));
   if (!target.place || locals[target.place].memory) return memory.load(inst, (*this)(inst.arg(0)));
   const Value value = target.lane ? variables.read_lane(target.place, (*this)(target.lane), inst.origin)
                                   : variables.read(target.place, inst.origin);
@@ -117,12 +136,29 @@ void Code::store(const Inst& inst) {
   }
 }
 
-Value Code::carried(const Inst& inst) {
-  const Effect effect = module_.forms[inst.form()].effect;
+Value Code::opaque(const Inst& inst, Effect effect) {
   if (effect <= Effect::guarded) return builder.build(inst, args(inst));
-  if (effect >= Effect::reads) memory.expose();
-  if (effect == Effect::unknown) memory.forget(kAllMemory);
+  if (effect == Effect::convergent) return convergent(inst);
+  memory.expose();
+  if (effect == Effect::unknown) {
+    memory.forget(kAllMemory);
+    convergent_.clear();
+  }
   return builder.append(inst, args(inst));
+}
+
+Value Code::convergent(const Inst& inst) {
+  constexpr size_t kMostRemembered = 32;
+  const Values operands = args(inst);
+  for (const Value known : convergent_) {
+    const Inst& twin = builder.body()[known];
+    if (twin.op == inst.op && twin.imm == inst.imm && twin.flags == inst.flags &&
+        std::ranges::equal(twin.args(), operands)) {
+      return known;
+    }
+  }
+  if (convergent_.size() == kMostRemembered) convergent_.erase(convergent_.begin());
+  return convergent_.emplace_back(builder.append(inst, operands));
 }
 // NOLINTEND(misc-no-recursion)
 
@@ -134,42 +170,29 @@ void Code::start() {
   }
 }
 
-void Code::assume(Value condition, bool truth) {
-  constexpr size_t kMostFacts = 16;
-  SmallVector<std::pair<Value, bool>> facts = {{condition, truth}};
-  for (size_t i = 0; i < std::min(facts.size(), kMostFacts); ++i) {
-    const auto [value, holds] = facts[i];
-    const Inst& inst = builder.body()[value];
-    if (inst.op == Op::constant || inst.op == Op::undef || truths_.grow_to(value) != Truth::unknown) continue;
-    truths_[value] = holds ? Truth::yes : Truth::no;
-    assumed_.push_back(value);
-    if (inst.op == Op::bnot) facts.emplace_back(inst.arg(0), !holds);
-    if (inst.op != (holds ? Op::band : Op::bor)) continue;
-    for (const Value operand : inst.args()) facts.emplace_back(operand, holds);
-  }
-}
-
 Code::Mark Code::open_region(Value start) {
   memory.open_region(start);
-  return {builder.scope(), variables.mark(), rebuilt_.size(), assumed_.size(), assumptions_used_};
+  convergent_.clear();
+  return {builder.scope(), variables.mark(), rebuilt_.size(), assumptions.mark(), assumptions_used_};
 }
 
 void Code::close_region(const Mark& mark) {
   builder.close_scope(mark.builder);
   variables.roll_back(mark.variables);
   memory.close_region();
+  convergent_.clear();
   // What was rebuilt under an assumption may be wrong outside it.
-  if (assumed_.size() > mark.assumed && assumptions_used_ != mark.assumptions_used) {
+  if (assumptions.mark() > mark.assumed && assumptions_used_ != mark.assumptions_used) {
     for (; rebuilt_.size() > mark.rebuilt; rebuilt_.pop_back()) new_of_[rebuilt_.back()] = {};
   }
-  for (; assumed_.size() > mark.assumed; assumed_.pop_back()) truths_[assumed_.back()] = Truth::unknown;
+  assumptions.roll_back(mark.assumed);
 }
 
 uint64_t Code::written_by(HandleRange<Value> values) const {
   uint64_t mask = 0;
   for (const Value value : values) {
     const Inst& inst = old_[value];
-    if (!has_side_effect(module_, inst)) continue;
+    if (live_[value] == 0 || !has_side_effect(module_, inst)) continue;
     if (inst.op != Op::store || inst.flags.has(flag::kOrdered)) return kAllMemory;
     const PlaceId place = locals.target(inst.arg(0)).place;
     if (!place) {

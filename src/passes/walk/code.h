@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "passes/cloner.h"
+#include "passes/walk/assumptions.h"
+#include "passes/walk/lane_loads.h"
 #include "passes/walk/variables.h"
 
 namespace satura {
@@ -27,10 +29,6 @@ class Code {
   void start();
   void rebuild(Value old);
 
-  // For the rest of the region.
-  void assume(Value condition, bool truth);
-  Value boolean(bool truth);
-
   // `start` is the new marker that opens the region.
   Mark open_region(Value start);
   void close_region(const Mark& mark);
@@ -44,26 +42,31 @@ class Code {
   Locals locals;
   KnownMemory memory;
   Variables variables;
+  Assumptions assumptions;
   // Whether something was found that the next walk can use.
   bool has_news = false;
 
  private:
-  enum class Truth : uint8_t { unknown, yes, no };
-
   bool is_at_hand(Value old) const { return new_of_[old] && builder.is_visible(new_of_[old]); }
   Value compute(Value old);
   Value local_pointer(Value old);
   Value load(const Inst& inst);
   void store(const Inst& inst);
-  Value carried(const Inst& inst);
+  Value opaque(const Inst& inst, Effect effect);
+  Value convergent(const Inst& inst);
+  Value swizzle(Value old);
+  bool is_read(Value old, size_t arg) const {
+    return old_[old].op != Op::swizzle || live_[old] == 0 || (live_[old] >> arg & 1) != 0;
+  }
 
   Module& module_;
   const Body& old_;
+  const Liveness& live_;
+  LaneLoads lane_loads_;
   Table<Value, Value> new_of_;
   Value placeholder_;           // For pointers to places that become values. Nothing is left to use them.
   std::vector<Value> rebuilt_;  // The floating values, which may be wanted outside their region.
-  Table<Value, Truth> truths_;  // By new value.
-  std::vector<Value> assumed_;
+  Values convergent_;           // Since the last marker or effect: they run with the same invocations.
   uint32_t assumptions_used_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "analysis/pointers.h"
+#include "ir/spirv_names.h"
 
 namespace satura {
 namespace {
@@ -99,6 +100,62 @@ Value KnownMemory::load(Inst inst, Value pointer) {
   return loaded;
 }
 
+Value KnownMemory::vector_around(Value pointer, Type vector) {
+  Inst access = body_[pointer];
+  access.type = module_.types.pointer(module_.types[access.type].storage, vector);
+  return access.arg_count == 2 ? access.arg(0)
+                               : builder_.build(access, access.args().first(access.arg_count - 1));
+}
+
+Value KnownMemory::load_through_vector(Inst inst, Value pointer) {
+  const std::optional<Lane> lane = lane_at(module_, body_, pointer);
+  if (!lane) return load(inst, pointer);
+  Inst whole = inst;
+  whole.type = module_.types[lane->vector].signless;
+  return builder_.build({Op::swizzle, inst.flags, inst.type, lane->index, inst.origin},
+                        {load(whole, vector_around(pointer, lane->vector))});
+}
+
+// If unread stores have just written all the other lanes, one store can stand for them and this one.
+// NOLINTNEXTLINE(misc-no-recursion): the store that it makes is not to a lane.
+bool KnownMemory::store_through_vector(const Inst& inst, Value pointer, Value value) {
+  // In a buffer, a vector may lie partly out of range.
+  const uint32_t storage = module_.types[body_[pointer].type].storage;
+  const bool is_own = storage == spv::StorageClassOutput || storage == spv::StorageClassFunction ||
+                      storage == spv::StorageClassPrivate || storage == spv::StorageClassWorkgroup;
+  if (!is_own || inst.form() || unread_.empty() || !module_.allows_arithmetic(body_[value].type))
+    return false;
+  const std::optional<Lane> lane = lane_at(module_, body_, pointer);
+  if (!lane || body_[value].op == Op::carried) return false;
+
+  const Value vector = vector_around(pointer, lane->vector);
+  const uint32_t count = module_.types[lane->vector].count;
+  SmallVector<Value> sources(count);
+  LaneMap lanes;
+  for (const Fact& earlier : unread_) {
+    if (!may_overlap(module_, body_, earlier.pointer, vector)) continue;
+    if (!always_follows(earlier.since)) {
+      std::ranges::fill(sources, Value());
+    } else if (earlier.pointer == vector) {
+      std::ranges::fill(sources, earlier.value);
+      lanes = LaneMap::identity(count);
+    } else if (const auto other = lane_at(module_, body_, earlier.pointer);
+               other && covers(body_, vector, earlier.pointer)) {
+      sources[other->index] = earlier.value;
+      lanes.set(other->index, 0);
+    } else {
+      return false;
+    }
+  }
+  sources[lane->index] = value;
+  lanes.set(lane->index, 0);
+  if (std::ranges::count(sources, Value()) != 0) return false;
+  const Type type = module_.types[lane->vector].signless;
+  store(inst, vector, builder_.build({Op::swizzle, {}, type, lanes.bits(), inst.origin}, sources));
+  return true;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
 void KnownMemory::store(const Inst& inst, Value pointer, Value value) {
   const std::array args = {pointer, value};
   if (inst.flags.has(flag::kOrdered) || module_.types[body_[pointer].type].kind != TypeKind::pointer) {
@@ -108,10 +165,10 @@ void KnownMemory::store(const Inst& inst, Value pointer, Value value) {
     return;
   }
   if (value_at_.grow_to(pointer) == value || body_[value].op == Op::undef) return;
+  if (store_through_vector(inst, pointer, value)) return;
 
   std::erase_if(unread_, [&](const Fact& earlier) {
-    const bool always_follows = regions_.empty() || regions_.back() < earlier.since;
-    if (!always_follows || !covers(body_, pointer, earlier.pointer)) return false;
+    if (!always_follows(earlier.since) || !covers(body_, pointer, earlier.pointer)) return false;
     body_.edit(earlier.since) = {};
     return true;
   });

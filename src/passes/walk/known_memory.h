@@ -1,5 +1,6 @@
 // Loads and stores of memory that stays memory. Remembers what each pointer was last seen to hold, to
-// forward stores and earlier loads to later loads, and removes stores that are overwritten unread.
+// forward stores and earlier loads to later loads, removes stores that are overwritten unread, and joins
+// stores to the lanes of one vector.
 #pragma once
 
 #include <vector>
@@ -13,6 +14,8 @@ class KnownMemory {
   KnownMemory(Builder& builder, Body& body) : builder_(builder), module_(builder.module()), body_(body) {}
 
   Value load(Inst inst, Value pointer);
+  // For a pointer to a lane.
+  Value load_through_vector(Inst inst, Value pointer);
   void store(const Inst& inst, Value pointer, Value value);
 
   // What was learnt inside a region does not hold after it. `start` is the marker that opened it.
@@ -33,6 +36,9 @@ class KnownMemory {
     uint64_t mask;
   };
 
+  Value vector_around(Value pointer, Type vector);
+  bool store_through_vector(const Inst& inst, Value pointer, Value value);
+  bool always_follows(Value earlier) const { return regions_.empty() || regions_.back() < earlier; }
   Value known_value(Value pointer);
   Value member_of(Value whole, std::span<const Value> indices);
   void learn(Value pointer, Value value, Value since, uint64_t mask);

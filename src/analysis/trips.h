@@ -1,0 +1,60 @@
+// Runs a loop one trip at a time on what is constant in it, to find how often it repeats and how much of its
+// code the trips leave over. Inner loops are passed through once, with nothing known of their params.
+#pragma once
+
+#include <vector>
+
+#include "analysis/liveness.h"
+#include "support/small_vector.h"
+
+namespace satura {
+
+struct Trip {
+  bool may_repeat = false;
+  uint32_t size = 0;         // Roughly the SPIR-V instructions of this trip that do not fold.
+  uint32_t shared_size = 0;  // Those that are the same in every trip, counted apart.
+  Value first_way_out;       // The first terminator that may leave the loop.
+};
+
+class TripRunner {
+ public:
+  using Constants = SmallVector<Global>;  // None for what is not known.
+
+  TripRunner(Module& module, const Body& body, const Liveness& live);
+
+  Constants first_values(Value loop) const;
+  // Turns the values of the loop's params into those of the next trip. Takes a step for each instruction.
+  Trip run(Value loop, Constants& params);
+
+ private:
+  struct Known {
+    Global constant;
+    bool varies = false;       // From trip to trip.
+    bool is_reached = false;   // Of an `end`: some exit has led here.
+    bool is_in_local = false;  // A pointer to a fixed place in a local, which can become a value.
+  };
+
+  struct Open {
+    Value opener, end;
+    bool was_reached = false;
+    Global condition;
+  };
+
+  Global constant_of(Value value) const;
+  bool is_true(Global condition) const { return module_.globals[condition].lanes[0] != 0; }
+  Global evaluate_arithmetic(const Inst& inst) const;
+  Global evaluate_swizzle(const Inst& inst) const;
+  void compute(Value value, Trip& trip);
+  void follow_marker(Value marker, Trip& trip);
+  void follow_exit(const Inst& exit, Trip& trip);
+
+  Module& module_;
+  const Body& body_;
+  const Liveness& live_;
+  Table<Value, Known> known_;
+  std::vector<Open> open_;
+  Value loop_;
+  bool is_reached_ = true;
+};
+
+}  // namespace satura
