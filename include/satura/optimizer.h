@@ -12,6 +12,14 @@ enum class Level {
   none,      // -O0: through the IR and back.
   simplify,  // -O1
   saturate,  // -O
+  thorough,  // -O3: the same search with a larger budget.
+};
+
+// Which float results no rewrite may change, besides those that are `precise` or `Invariant`.
+enum class Exactness {
+  as_declared,
+  position,  // --invariant-position: all that feeds the built-in `Position`.
+  all,       // --exact
 };
 
 // Rewrite rules, as docs/rules.md describes them.
@@ -24,6 +32,7 @@ struct Options {
   Level level = Level::saturate;
   std::vector<RuleFile> rules;              // Tried before the built-in ones.
   std::vector<std::string> target_options;  // Those that guard rules, such as "lower_idiv".
+  Exactness exactness = Exactness::as_declared;
 };
 
 enum class Status {

@@ -14,11 +14,11 @@
 namespace satura {
 namespace {
 
-std::vector<uint32_t> transform(std::span<const uint32_t> words, Level level, Rulebook& rules) {
+std::vector<uint32_t> transform(std::span<const uint32_t> words, const Options& options, Rulebook& rules) {
   Module module = read_spirv(words);
   try {
-    run_pipeline(module, {.level = level, .rules = &rules});
-    return write_spirv(module, level == Level::none ? Unused::keep : Unused::drop);
+    run_pipeline(module, {.level = options.level, .rules = &rules, .exactness = options.exactness});
+    return write_spirv(module, options.level == Level::none ? Unused::keep : Unused::drop);
   } catch (const InvalidInstruction& error) {
     // The reader has verified the input, so satura made this instruction.
     throw InternalError(error.what());
@@ -30,7 +30,7 @@ Result try_to_optimize(std::span<const uint32_t> words, const Options& options) 
   std::optional<ChosenRules> rules;
   try {
     rules.emplace(options);
-    Result result{.status = Status::optimized, .words = transform(words, options.level, rules->rulebook())};
+    Result result{.status = Status::optimized, .words = transform(words, options, rules->rulebook())};
     result.warnings = rules->warnings();
     for (const auto& [rule, count] : rules->rulebook().counts())
       result.rule_counts.push_back({std::string(rule), count});

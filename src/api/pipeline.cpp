@@ -23,7 +23,7 @@ class Pipeline {
   void run() {
     plan_ = count_calls(module_);
     for (const Function& function : module_.functions) growth_ += function.body.size() / 32;
-    protect_exact(module_);
+    protect_exact(module_, options_.exactness);
     find_copied_arguments(module_, plan_);
     for (const FunctionId id : callees_first(module_)) {
       const Function& function = module_.functions[id];
@@ -39,8 +39,8 @@ class Pipeline {
     for (const FunctionId id : module_.functions.keys()) {
       const Function& function = module_.functions[id];
       if (function.body.size() == function.parameters.size()) continue;
-      if (options_.level == Level::saturate) {
-        // saturate(module_, id);
+      if (options_.level >= Level::saturate) {
+        saturate(module_, id, rules_, {.is_thorough = options_.level == Level::thorough});
         check(id, "saturate");
       }
       if (rules_.tables().has_any(RuleKind::lowering)) lower(id);

@@ -10,6 +10,7 @@ struct PipelineOptions {
   Level level = Level::saturate;
   bool verify_each_pass = false;  // Throws InternalError, naming the pass.
   Rulebook* rules = nullptr;      // None for the built-in ones.
+  Exactness exactness = Exactness::as_declared;
 };
 
 // Functions that no entry point reaches are removed, unless the module has no entry point at all.

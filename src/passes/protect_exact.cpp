@@ -6,6 +6,7 @@
 
 #include "analysis/liveness.h"
 #include "analysis/pointers.h"
+#include "analysis/position.h"
 #include "ir/spirv_names.h"
 
 namespace satura {
@@ -29,9 +30,11 @@ class Dependences {
       first_node_.add(std::exchange(count_, count_ + 2 + function.body.size()));
   }
 
-  void run() {
+  void run(bool protects_position) {
     for (const Global global : module_.globals.keys()) {
-      if (is_invariant(module_, module_.globals[global])) work_.push_back(global.index);
+      const GlobalInfo& info = module_.globals[global];
+      if (is_invariant(module_, info) || (protects_position && holds_position(module_, info)))
+        work_.push_back(global.index);
     }
     for (const FunctionId id : module_.functions.keys()) {
       const Body& body = module_.functions[id].body;
@@ -115,6 +118,11 @@ class Dependences {
 
 }  // namespace
 
-void protect_exact(Module& module) { Dependences(module).run(); }
+void protect_exact(Module& module, Exactness exactness) {
+  if (exactness != Exactness::all) return Dependences(module).run(exactness == Exactness::position);
+  for (Function& function : module.functions) {
+    for (const Value value : function.body.values()) function.body.edit(value).flags -= flag::kFloatFreedoms;
+  }
+}
 
 }  // namespace satura

@@ -4,9 +4,10 @@
 #pragma once
 
 #include "ir/module.h"
+#include "satura/optimizer.h"
 
 namespace satura {
 
-void protect_exact(Module& module);
+void protect_exact(Module& module, Exactness exactness);
 
 }  // namespace satura

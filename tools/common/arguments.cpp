@@ -3,6 +3,8 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <optional>
 #include <string_view>
@@ -21,8 +23,12 @@ Usage: satura-opt [FLAGS] [INPUT] -o OUTPUT
   INPUT        A binary module. None or - is standard input.
   -o OUTPUT    Replaced whole or not at all; may be the input. - is standard output.
   -O           Simplify, then search for cheaper equal forms. The default.
+  -O3          Search longer, for release builds.
   -O1          Only simplify.
   -O0          Read the module and write it back.
+  --exact      Make no rewrite that could change a float result.
+  --invariant-position
+               Make none in what feeds Position, as if it were declared invariant.
   --rules F    Add the rewrite rules of a file. A .py file is in NIR's notation.
   --option O   Turn on the rules that a target option guards, such as lower_idiv.
   --stats      Print how often each rule fired, to standard error.
@@ -34,7 +40,7 @@ Usage: satura-opt [FLAGS] [INPUT] -o OUTPUT
 constexpr const char* kSaturaHelp =
     R"(Looks into SPIR-V modules and proves rules. To optimize a module, use satura-opt.
 
-Usage: satura print [-O1 | -O] [--rules FILE] [--option NAME] [INPUT]
+Usage: satura print [-O1 | -O | -O3] [--exact] [--rules FILE] [--option NAME] [INPUT]
        satura prove [-v] [--timeout SECONDS] [FILE...]
 
   print        Show a module as IR text: as it is read, or after the passes of a level.
@@ -50,13 +56,18 @@ Usage: satura print [-O1 | -O] [--rules FILE] [--option NAME] [INPUT]
 // one, which no command line can hold.
 constexpr std::string_view kBareLevel("\0", 1);
 
+using LevelName = std::pair<std::string_view, Level>;
+constexpr std::array kLevels = {LevelName{"0", Level::none}, LevelName{"1", Level::simplify},
+                                LevelName{kBareLevel, Level::saturate}, LevelName{"3", Level::thorough}};
+
 void add_level(CLI::App& app, Level& level) {
   const auto choose = [&level](const CLI::results_t& suffixes) {
     for (const std::string& suffix : suffixes) {
-      if (suffix != kBareLevel && suffix != "0" && suffix != "1") {
-        throw CLI::ValidationError(satura::format("unknown level -O{}: use -O0, -O1 or -O", suffix));
+      const auto* known = std::ranges::find(kLevels, suffix, &LevelName::first);
+      if (known == kLevels.end()) {
+        throw CLI::ValidationError(satura::format("unknown level -O{}: use -O0, -O1, -O or -O3", suffix));
       }
-      level = suffix == "0" ? Level::none : suffix == "1" ? Level::simplify : Level::saturate;
+      level = known->second;
     }
     return true;
   };
@@ -67,6 +78,11 @@ void add_level(CLI::App& app, Level& level) {
 void add_rule_flags(CLI::App& app, std::vector<std::string>& paths, Options& options) {
   app.add_option("--rules", paths)->allow_extra_args(false);
   app.add_option("--option", options.target_options)->allow_extra_args(false);
+  const auto raise_to = [&options](Exactness least) {
+    return [&options, least] { options.exactness = std::max(options.exactness, least); };
+  };
+  app.add_flag_callback("--invariant-position", raise_to(Exactness::position));
+  app.add_flag_callback("--exact", raise_to(Exactness::all));
 }
 
 std::optional<Exit> parse(CLI::App& app, const char* help, int count, const char* const* arguments) {

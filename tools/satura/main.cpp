@@ -28,8 +28,10 @@ int run(PrintCommand command) {
     place = input_name(command.input);
     const std::string bytes = read_file(command.input);
     Module module = is_text(bytes) ? parse_module(bytes, place) : read_spirv(to_words(bytes));
-    run_pipeline(module,
-                 {.level = command.options.level, .verify_each_pass = true, .rules = &rules.rulebook()});
+    run_pipeline(module, {.level = command.options.level,
+                          .verify_each_pass = true,
+                          .rules = &rules.rulebook(),
+                          .exactness = command.options.exactness});
     for (const std::string& warning : rules.warnings()) report("warning", warning);
     const std::string text = print_module(module);
     place = output_name("-");

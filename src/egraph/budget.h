@@ -1,0 +1,21 @@
+// How far the search goes. Budgets count work, never time, so the result is the same on every machine.
+#pragma once
+
+#include <cstdint>
+
+namespace satura {
+
+struct Budget {
+  uint32_t rounds;           // Of exploring and extracting. One that changes nothing is the last.
+  uint32_t nodes_per_value;  // New nodes for each arithmetic instruction.
+  uint32_t generations;      // How often rules are matched on what rules and generators made.
+  uint32_t most_terms;       // In a flattened sum.
+  uint32_t lookahead;        // Levels of new classes that are improved before a move is judged.
+  uint32_t sweeps;           // Of the extractor over all classes.
+  uint32_t steps_per_node;   // Reference counts that the extractor may change.
+};
+
+constexpr Budget kUsualBudget{1, 8, 1, 12, 1, 1, 256};
+constexpr Budget kThoroughBudget{4, 32, 2, 24, 2, 3, 2048};
+
+}  // namespace satura

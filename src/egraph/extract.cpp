@@ -1,0 +1,234 @@
+#include "egraph/extract.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "egraph/pricing.h"
+
+namespace satura {
+namespace {
+
+// Of moves that are made together.
+constexpr size_t kLargestGroup = 64;
+
+class Extractor {
+ public:
+  Extractor(const Graph& graph, const Budget& budget, const SaturateOptions& options)
+      : graph_(graph),
+        budget_(budget),
+        goal_(options.goal),
+        pricing_(graph, options),
+        ledger_(pricing_.ledger()),
+        choices_(graph.body().size()),
+        ranks_(graph.body().size()),
+        work_limit_(ledger_.work() + uint64_t{budget.steps_per_node} * (graph.focus().values.size() + 64)) {
+    std::iota(ranks_.begin(), ranks_.end(), 0);
+  }
+
+  Choices run() {
+    const int64_t start = ledger_.total().price;
+    for (uint32_t sweep = 0; sweep < budget_.sweeps; ++sweep) {
+      const int64_t before = ledger_.total().price;
+      for (const Value node : graph_.focus().values) {
+        if (!graph_.first_way(node) || !pricing_.is_needed(node)) continue;
+        improve(node, budget_.lookahead, true);
+        commit();
+      }
+      climb();
+      if (ledger_.total().price == before) break;
+    }
+    return ledger_.total().price < start ? std::move(choices_) : Choices();
+  }
+
+ private:
+  struct Move {
+    Value node;
+    WayId way;
+  };
+
+  // A move that did not pay alone. It would pay better if others shared a step that it brings in, or gave up
+  // one that it gives up.
+  struct Hope {
+    StepId step;
+    Move move;
+    int64_t loss;
+  };
+
+  struct Mark {
+    size_t undo, journal;
+    Total total;
+  };
+
+  bool has_budget() const { return ledger_.work() + visits_ < work_limit_; }
+  Mark mark() { return {undo_.size(), ledger_.journal().size(), ledger_.total()}; }
+  Value target(const Move& move) const { return move.way ? graph_[move.way].node : move.node; }
+
+  bool is_better_than(const Total& old) const {
+    const Total& now = ledger_.total();
+    return now.price < old.price && (goal_ == Goal::speed || now.instructions <= old.instructions);
+  }
+
+  void commit() {
+    undo_.clear();
+    ledger_.journal().clear();
+  }
+
+  void roll_back(const Mark& to) {
+    for (; undo_.size() > to.undo; undo_.pop_back()) {
+      rank_below(undo_.back());
+      set(undo_.back());
+    }
+    ledger_.journal().resize(to.journal);
+  }
+
+  std::span<const Value> operands(const Move& move) const {
+    if (move.way) return {&graph_[move.way].node, 1};
+    return graph_.is_computed(move.node) ? graph_[move.node].args() : std::span<const Value>();
+  }
+
+  // No node ranks below one that its chosen form uses, so the search for a cycle ends at a lower rank.
+  // Returns false if the move would close one.
+  bool rank_below(const Move& move) {
+    const uint32_t rank = ranks_[move.node];
+    ++epoch_;
+    path_.assign(1, operands(move));
+    nodes_on_path_.assign(1, move.node);
+    while (!path_.empty()) {
+      if (path_.back().empty()) {
+        ranks_[nodes_on_path_.back()] = rank;
+        path_.pop_back();
+        nodes_on_path_.pop_back();
+        continue;
+      }
+      const Value next = path_.back().front();
+      path_.back() = path_.back().subspan(1);
+      if (next == move.node) return false;
+      if (ranks_[next] < rank || !graph_.is_computed(next) ||
+          std::exchange(seen_.grow_to(next), epoch_) == epoch_)
+        continue;
+      ++visits_;
+      path_.push_back(operands({next, choices_[next]}));
+      nodes_on_path_.push_back(next);
+    }
+    return true;
+  }
+
+  void set(const Move& move) {
+    choices_[move.node] = move.way;
+    pricing_.choose(move.node, target(move));
+  }
+
+  // Makes the move, and then improves the nodes that it has brought in.
+  // NOLINTBEGIN(misc-no-recursion): as deep as the lookahead.
+  bool make(const Move& move, uint32_t lookahead) {
+    if (move.way == choices_[move.node] || !rank_below(move)) return false;
+    const size_t first = ledger_.journal().size();
+    undo_.push_back({move.node, choices_[move.node]});
+    set(move);
+    const size_t past = ledger_.journal().size();
+    for (size_t i = first; i < past && lookahead > 0; ++i) {
+      const auto [step, change] = ledger_.journal()[i];
+      if (change > 0 && ledger_[step].is_wire && ledger_.users(step) == 1 && is_new(step, first, past)) {
+        improve(pricing_.node_of(step), lookahead - 1, false);
+      }
+    }
+    return true;
+  }
+
+  bool is_new(StepId step, size_t first, size_t past) {
+    const auto entries = std::span(ledger_.journal()).subspan(first, past - first);
+    return std::ranges::none_of(
+        entries, [&](const Ledger::Entry& entry) { return entry.step == step && entry.change < 0; });
+  }
+
+  void attempt(const Move& move, uint32_t lookahead, bool keeps_hope) {
+    const Mark start = mark();
+    if (!has_budget() || !make(move, lookahead) || is_better_than(start.total)) return;
+    if (keeps_hope) note_hopes(move, start);
+    roll_back(start);
+  }
+
+  void improve(Value node, uint32_t lookahead, bool keeps_hope) {
+    const bool had_moved = bool{choices_[node]};
+    for (WayId way = graph_.first_way(node); way; way = graph_[way].next)
+      attempt({node, way}, lookahead, keeps_hope);
+    if (had_moved) attempt({node, {}}, lookahead, keeps_hope);
+  }
+  // NOLINTEND(misc-no-recursion)
+
+  void note_hopes(const Move& move, const Mark& start) {
+    const auto entries = std::span(ledger_.journal()).subspan(start.journal);
+    for (const auto& [step, change] : entries) changes_.grow_to(pricing_.node_of(step)) += change;
+    const int64_t loss = ledger_.total().price - start.total.price;
+    for (const Ledger::Entry& entry : entries) {
+      const int32_t change = std::exchange(changes_[pricing_.node_of(entry.step)], 0);
+      const auto users = static_cast<int32_t>(ledger_.users(entry.step));
+      if (users > 0 && (change < 0 || change == users)) hopes_.push_back({entry.step, move, loss});
+    }
+  }
+
+  // Goes uphill: makes the moves that hope for the same step together, and keeps them if the whole pays.
+  void climb() {
+    std::ranges::stable_sort(hopes_, {}, &Hope::step);
+    std::vector<uint64_t> tried;
+    std::vector<Hope> group;
+    for (auto next = hopes_.begin(); next != hopes_.end() && has_budget();) {
+      group.clear();
+      for (const StepId step = next->step; next != hopes_.end() && next->step == step; ++next) {
+        if (group.empty() || group.back().move.node != next->move.node) {
+          group.push_back(*next);
+        } else if (next->loss < group.back().loss) {
+          group.back() = *next;
+        }
+      }
+      if (group.size() < 2 || group.size() > kLargestGroup) continue;
+      uint64_t key = 0;
+      for (const Hope& hope : group) key = hash_mix(key, hope.move.way.index);
+      constexpr size_t kRemembered = 32;
+      if (std::count(tried.end() - std::min(tried.size(), kRemembered), tried.end(), key) > 0) continue;
+      tried.push_back(key);
+      attempt_together(group);
+    }
+    hopes_.clear();
+  }
+
+  void attempt_together(std::span<const Hope> group) {
+    const Mark start = mark();
+    SmallVector<Move> back;
+    for (const Hope& hope : group) {
+      const Move old{hope.move.node, choices_[hope.move.node]};
+      if (pricing_.is_needed(old.node) && make(hope.move, budget_.lookahead)) back.push_back(old);
+    }
+    if (back.size() > 2) {
+      for (const Move& move : back) attempt(move, 0, false);
+    }
+    if (!is_better_than(start.total)) roll_back(start);
+    commit();
+  }
+
+  const Graph& graph_;
+  const Budget& budget_;
+  Goal goal_;
+  Pricing pricing_;
+  Ledger& ledger_;
+  Choices choices_;
+  std::vector<Move> undo_;
+  std::vector<Hope> hopes_;
+  Table<Value, int32_t> changes_;
+
+  Table<Value, uint32_t> ranks_, seen_;
+  uint32_t epoch_ = 0;
+  std::vector<std::span<const Value>> path_;
+  std::vector<Value> nodes_on_path_;
+
+  uint64_t work_limit_, visits_ = 0;
+};
+
+}  // namespace
+
+Choices extract(const Graph& graph, const Budget& budget, const SaturateOptions& options) {
+  return graph.has_ways() ? Extractor(graph, budget, options).run() : Choices();
+}
+
+}  // namespace satura

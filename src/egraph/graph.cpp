@@ -1,0 +1,86 @@
+#include "egraph/graph.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace satura {
+
+Graph::Graph(Module& module, Body& body, const Focus& focus, Table<Value, Care> care, Rulebook& rules)
+    : body_(body),
+      focus_(focus),
+      builder_(module, body, 2 * body.size(), rules, Sharing::equal_flags),
+      set_(builder_.instruction_set()),
+      first_new_(body.size()),
+      care_(std::move(care)),
+      flags_(body.size()),
+      users_(body.size()),
+      loop_depths_(body.size()) {
+  const auto count_user = [&](Value value) { users_[value] = std::min(users_[value] + 1, 2); };
+  Table<Value, uint8_t> is_in_focus(body.size());
+  for (const Value root : focus.roots) count_user(root);
+  for (const Value value : focus.values) {
+    is_in_focus[value] = 1;
+    const std::span<const Value> args = body[value].args();
+    for (auto arg = args.begin(); arg != args.end(); ++arg) {
+      if (std::find(args.begin(), arg, *arg) == arg) count_user(*arg);
+    }
+  }
+
+  uint32_t depth = 0;
+  for (const Value value : body.values()) {
+    Inst& inst = body.edit(value);
+    if (inst.op == Op::loop) ++depth;
+    if (inst.op == Op::end && body[inst.link()].op == Op::loop) --depth;
+    loop_depths_[value] = static_cast<uint8_t>(std::min(depth, 255U));
+    flags_[value] = inst.flags;
+    if (care_[value] >= Care::steps) inst.flags -= flag::kInexact;
+    set_.adopt(value, is_in_focus[value] != 0 || is_leaf(inst.op));
+  }
+}
+
+Inst Graph::as_written(Value node) const {
+  Inst inst = body_[node];
+  if (is_original(node)) inst.flags |= flags_[node];
+  return inst;
+}
+
+uint32_t Graph::loop_depth(Value node) const {
+  const Value pinned = anchor(node);
+  return pinned && is_original(pinned) ? loop_depths_[pinned] : 0;
+}
+
+void Graph::add_way(Value node, Way way) {
+  if (way.node == node || is_locked(node)) return;
+  WayId last;
+  for (WayId known = first_way(node); known; known = ways_[known].next) {
+    if (ways_[known].node == way.node) return;
+    last = known;
+  }
+  way.next = {};
+  const WayId added = ways_.add(way);
+  Class& entry = classes_.grow_to(node);
+  (last ? ways_[last].next : entry.first_way) = added;
+  entry.signature |= signature_of(body_[way.node].op);
+}
+
+void Graph::offer(Value node, Value other, std::string_view source) {
+  // A new guarded instruction would have no place to stand.
+  const Value pinned = anchor(other);
+  if (!pinned || is_original(pinned)) add_way(node, {other, false, source});
+}
+
+void Graph::join(Value node, Value other, std::string_view source) {
+  // The members of a class are visible in the same places, and the matcher takes any for the leader.
+  const bool is_alike = anchor(node) == anchor(other) && is_arithmetic(body_[other].op) &&
+                        !body_[other].is_pinned() && body_[node].flags == body_[other].flags;
+  if (!is_alike || is_locked(node) || is_locked(other)) return offer(node, other, source);
+
+  const auto [leader, member] = std::minmax({canonical(node), canonical(other)});
+  if (leader == member) return;
+  add_way(leader, {member, true, source});
+  for (WayId way = first_way(member); way; way = ways_[way].next) add_way(leader, ways_[way]);
+  add_way(member, {leader, true, source});
+  classes_.grow_to(member).leader = leader;
+}
+
+}  // namespace satura

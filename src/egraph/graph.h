@@ -1,0 +1,99 @@
+// The e-graph. Its nodes are the instructions of a function and those that the search appends to them. A
+// node's *ways* are the other nodes that may stand in its place.
+//
+// Only nodes with the same bits join a class, in which each is a way of the others. Any other rewrite is a
+// licence, and adds a way in one direction: no chain of them can make 0 equal 1.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "egraph/care.h"
+#include "egraph/focus.h"
+#include "simplify/builder.h"
+
+namespace satura {
+
+using WayId = Handle<struct WayTag>;
+
+struct Way {
+  Value node;
+  bool is_equal = false;
+  std::string_view source;  // The rule or generator that found it.
+  WayId next;
+};
+
+class Graph {
+ public:
+  // Leaves the body fit only for `write_back`.
+  Graph(Module& module, Body& body, const Focus& focus, Table<Value, Care> care, Rulebook& rules);
+
+  Module& module() const { return builder_.module(); }
+  const Body& body() const { return body_; }
+  Builder& builder() { return builder_; }
+  Rulebook& rules() const { return builder_.rules(); }
+  const Focus& focus() const { return focus_; }
+  const Inst& operator[](Value node) const { return body_[node]; }
+  const TypeInfo& type_of(Value node) const { return builder_.type_of(node); }
+
+  HandleRange<Value> originals() const { return {Value(0), first_new_}; }
+  bool is_original(Value node) const { return node < first_new_; }
+  bool is_computed(Value node) const { return satura::is_computed(module(), body_, node); }
+  bool is_locked(Value node) const { return is_original(node) && focus_.is_locked[node] != 0; }
+  // Whether several instructions in focus use it.
+  bool is_shared(Value node) const { return is_original(node) && users_[node] > 1; }
+  Care care(Value node) const { return is_original(node) ? care_[node] : Care::none; }
+  // The instruction with the freedoms that care has taken from it.
+  Inst as_written(Value node) const;
+  // How many loops it changes in.
+  uint32_t loop_depth(Value node) const;
+
+  // `other` must depend on no pinned value that `node` does not depend on.
+  void offer(Value node, Value other, std::string_view source);
+  // For nodes with the same bits.
+  void join(Value node, Value other, std::string_view source);
+
+  bool has_ways() const { return ways_.size() > 0; }
+  WayId first_way(Value node) const { return classes_.contains(node) ? classes_[node].first_way : WayId(); }
+  const Way& operator[](WayId way) const { return ways_[way]; }
+
+  // What the matcher asks.
+  Value canonical(Value node) const {
+    while (classes_.contains(node) && classes_[node].leader) node = classes_[node].leader;
+    return node;
+  }
+  Signature signature(Value node) const {
+    return signature_of(body_[node].op) | (classes_.contains(node) ? classes_[node].signature : 0);
+  }
+  template <class Visit>
+  bool any_way(Value node, Visit visit) const {  // NOLINT(misc-no-recursion): as deep as the pattern.
+    if (visit(node, true)) return true;
+    for (WayId way = first_way(node); way; way = ways_[way].next) {
+      if (visit(ways_[way].node, ways_[way].is_equal)) return true;
+    }
+    return false;
+  }
+
+ private:
+  struct Class {
+    Value leader;  // An older member, if there is one.
+    WayId first_way;
+    Signature signature = 0;
+  };
+
+  void add_way(Value node, Way way);
+  Value anchor(Value node) const { return set_.anchor(node); }
+
+  Body& body_;
+  const Focus& focus_;
+  Builder builder_;
+  InstructionSet& set_;
+  Value first_new_;
+  Table<Value, Care> care_;
+  Table<Value, Flags> flags_;
+  Table<Value, uint8_t> users_, loop_depths_;
+  Table<Value, Class> classes_;
+  Table<WayId, Way> ways_;
+};
+
+}  // namespace satura

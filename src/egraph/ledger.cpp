@@ -1,0 +1,59 @@
+#include "egraph/ledger.h"
+
+#include <utility>
+
+#include "ir/types.h"
+
+namespace satura {
+
+template <int kChange>
+void Ledger::count(StepId first, Use first_use) {
+  stack_.emplace_back(first, first_use);
+  while (!stack_.empty()) {
+    const auto [id, use] = stack_.back();
+    stack_.pop_back();
+    ++work_;
+    Step& step = steps_[id];
+    if (step.is_watched) journal_.push_back({id, kChange});
+    uint32_t& users = step.users[static_cast<size_t>(use)];
+    users += kChange;
+    if (users != (kChange > 0 ? 1 : 0)) continue;
+    if (step.is_wire) {
+      stack_.emplace_back(step.operands[0], use);
+      continue;
+    }
+
+    uint8_t other_uses = 0;
+    for (size_t i = 0; i < Step::kUses; ++i) other_uses |= step.users[i] > 0 ? 1 << i : 0;
+    other_uses &= ~Step::bit(use);
+    if ((Step::bit(use) & step.free_for) == 0 && (other_uses & ~step.free_for) == 0) {
+      total_.price += kChange * step.price;
+      total_.instructions += kChange * step.instructions;
+    }
+    if (other_uses != 0) continue;
+    for (size_t i = 0; i < step.operands.size(); ++i) {
+      if (step.operands[i]) stack_.emplace_back(step.operands[i], i == 0 ? step.first_use : Use::plain);
+    }
+  }
+}
+
+template void Ledger::count<1>(StepId, Use);
+
+template <int kChange>
+void Ledger::count_through(StepId wire, StepId source) {
+  for (size_t use = 0; use < Step::kUses; ++use) {
+    if (steps_[wire].users[use] > 0) count<kChange>(source, static_cast<Use>(use));
+  }
+}
+
+// The new references come first, so that what both forms need is never let go.
+void Ledger::redirect(std::span<const StepId> wires, std::span<const StepId> sources) {
+  std::array<StepId, kMaxLanes + 1> old;
+  for (size_t i = 0; i < wires.size(); ++i) {
+    old[i] = std::exchange(steps_[wires[i]].operands[0], sources[i]);
+    count_through<1>(wires[i], sources[i]);
+  }
+  for (size_t i = 0; i < wires.size(); ++i) count_through<-1>(wires[i], old[i]);
+}
+
+}  // namespace satura
