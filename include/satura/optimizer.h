@@ -1,6 +1,7 @@
 // satura: a SPIR-V optimizer.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -13,6 +14,7 @@ enum class Level {
   simplify,  // -O1
   saturate,  // -O
   thorough,  // -O3: the same search with a larger budget.
+  size,      // -Os: the same search for the fewest words.
 };
 
 // Which float results no rewrite may change, besides those that are `precise` or `Invariant`.
@@ -28,11 +30,19 @@ struct RuleFile {
   std::string text;
 };
 
+// A value for a specialization constant, as text: "true", "-3", "0x10" or "0.5".
+struct ConstantValue {
+  uint32_t id = 0;  // Its SpecId.
+  std::string value;
+};
+
 struct Options {
   Level level = Level::saturate;
   std::vector<RuleFile> rules;              // Tried before the built-in ones.
   std::vector<std::string> target_options;  // Those that guard rules, such as "lower_idiv".
   Exactness exactness = Exactness::as_declared;
+  bool out_of_ssa = false;                // Variables take the place of every OpPhi.
+  std::vector<ConstantValue> specialize;  // These become plain constants.
 };
 
 enum class Status {
@@ -41,7 +51,7 @@ enum class Status {
   invalid_input,
   out_of_memory,
   internal_error,
-  invalid_options,  // A mistake in a rule file, or an unknown target option.
+  invalid_options,  // A mistake in a rule file, an unknown target option, or a value of the wrong type.
 };
 
 struct RuleCount {
@@ -56,12 +66,37 @@ struct Result {
   Status status = Status::internal_error;
   std::string message;  // The cause, for every status but `optimized`.
   std::vector<uint32_t> words;
-  std::vector<std::string> warnings;   // Of rules that were skipped, or that loop.
+  std::vector<std::string> warnings;   // Of rules that were skipped or that loop, and of unknown constants.
   std::vector<RuleCount> rule_counts;  // How often each rule fired, the most frequent first.
 };
 
 // Takes either byte order, and writes the host's. Safe to call from several threads at once.
 Result optimize(std::span<const uint32_t> words, const Options& options = {}) noexcept;
+
+// Laid out like VkSpecializationMapEntry.
+struct SpecializationEntry {
+  uint32_t constant_id = 0;
+  uint32_t offset = 0;
+  size_t size = 0;
+};
+
+// A module that has been optimized as far as it can be without the values of its specialization constants.
+class PreparedModule {
+ public:
+  explicit PreparedModule(std::span<const uint32_t> words, const Options& options = {}) noexcept;
+
+  // Of preparing it. `specialize` repeats a failure, and passes on a module that was left unchanged.
+  const Result& result() const noexcept { return prepared_; }
+
+  // Takes the two arrays of a VkSpecializationInfo. The constants that they list become plain ones, and what
+  // that makes dead goes; the others stay as they are. Safe to call from several threads at once.
+  Result specialize(std::span<const SpecializationEntry> entries,
+                    std::span<const std::byte> data) const noexcept;
+
+ private:
+  Options options_;
+  Result prepared_;
+};
 
 // satura's version, and that of the SPIR-V grammar it was built with.
 std::string version();

@@ -24,6 +24,8 @@ std::pair<Value, uint64_t> split_index(const Module& module, const Body& body, V
   return {index, 0};
 }
 
+}  // namespace
+
 bool is_own_memory(const Module& module, const Inst& root) {
   if (root.op == Op::variable) return true;
   if (root.op != Op::global || module.globals[root.global()].kind != GlobalKind::variable) return false;
@@ -38,8 +40,6 @@ bool is_own_memory(const Module& module, const Inst& root) {
     default: return false;
   }
 }
-
-}  // namespace
 
 bool is_read_only(const Module& module, const Body& body, Value pointer) {
   switch (module.types[body[pointer].type].storage) {

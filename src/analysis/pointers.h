@@ -13,6 +13,9 @@ inline Value root_of(const Body& body, Value pointer) {
   return pointer;
 }
 
+// Whether the root is a variable that no other declaration can overlap.
+bool is_own_memory(const Module& module, const Inst& root);
+
 // Whether loads through the pointer give the same throughout the invocation, unless they are ordered.
 bool is_read_only(const Module& module, const Body& body, Value pointer);
 

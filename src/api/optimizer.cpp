@@ -1,59 +1,94 @@
 #include "satura/optimizer.h"
 
+#include <algorithm>
 #include <new>
-#include <optional>
 
-#include "api/pipeline.h"
 #include "api/rule_options.h"
-#include "ir/verify.h"
+#include "api/transform.h"
 #include "spirv/grammar.h"
-#include "spirv/reader.h"
-#include "spirv/writer.h"
 #include "support/error.h"
+#include "support/invalid_options.h"
 
 namespace satura {
 namespace {
 
-std::vector<uint32_t> transform(std::span<const uint32_t> words, const Options& options, Rulebook& rules) {
-  Module module = read_spirv(words);
+// Turns each way in which `work` can stop into a result.
+template <class Work>
+Result guarded(std::span<const uint32_t> words, Work work) noexcept {
   try {
-    run_pipeline(module, {.level = options.level, .rules = &rules, .exactness = options.exactness});
-    return write_spirv(module, options.level == Level::none ? Unused::keep : Unused::drop);
-  } catch (const InvalidInstruction& error) {
-    // The reader has verified the input, so satura made this instruction.
-    throw InternalError(error.what());
+    try {
+      return work();
+    } catch (const Unsupported& error) {
+      return {Status::unchanged, error.what(), {words.begin(), words.end()}};
+    } catch (const InvalidInput& error) {
+      return {Status::invalid_input, error.what()};
+    } catch (const InvalidOptions& error) {
+      return {Status::invalid_options, error.what()};
+    } catch (const std::bad_alloc&) {
+      throw;
+    } catch (const std::exception& error) {
+      return {Status::internal_error, format("internal error: {}", error.what())};
+    }
+  } catch (const std::bad_alloc&) {
+    return {Status::out_of_memory, "out of memory"};  // Short enough for a string to hold in place.
   }
 }
 
-// Lets std::bad_alloc through, since filling in a result needs memory too.
-Result try_to_optimize(std::span<const uint32_t> words, const Options& options) {
-  std::optional<ChosenRules> rules;
+ChosenRules choose_rules(const Options& options) {
   try {
-    rules.emplace(options);
-    Result result{.status = Status::optimized, .words = transform(words, options, rules->rulebook())};
-    result.warnings = rules->warnings();
-    for (const auto& [rule, count] : rules->rulebook().counts())
-      result.rule_counts.push_back({std::string(rule), count});
-    return result;
-  } catch (const Unsupported& error) {
-    return {Status::unchanged, error.what(), {words.begin(), words.end()}};
+    return ChosenRules(options);
   } catch (const InvalidInput& error) {
-    return {rules ? Status::invalid_input : Status::invalid_options, error.what()};
-  } catch (const std::bad_alloc&) {
-    throw;
-  } catch (const std::exception& error) {
-    return {Status::internal_error, format("internal error: {}", error.what())};
+    throw InvalidOptions(error.what());
   }
+}
+
+Result run(std::span<const uint32_t> words, const Options& options, SpecConstants& constants) {
+  ChosenRules rules = choose_rules(options);
+  Result result{.status = Status::optimized, .words = transform(words, options, constants, rules.rulebook())};
+  result.warnings = rules.warnings();
+  for (const auto& [rule, count] : rules.rulebook().counts())
+    result.rule_counts.push_back({std::string(rule), count});
+  return result;
 }
 
 }  // namespace
 
 Result optimize(std::span<const uint32_t> words, const Options& options) noexcept {
-  try {
-    return try_to_optimize(words, options);
-  } catch (const std::bad_alloc&) {
-    return {Status::out_of_memory, "out of memory"};  // Short enough for a string to hold in place.
-  }
+  return guarded(words, [&] {
+    SpecConstants constants;
+    for (const ConstantValue& given : options.specialize)
+      constants.settings[given.id] = {std::string_view(given.value)};
+    Result result = run(words, options, constants);
+    for (const auto& [id, setting] : constants.settings) {
+      if (!setting.is_used)
+        result.warnings.push_back(format("the module has no specialization constant {}", id));
+    }
+    return result;
+  });
+}
+
+PreparedModule::PreparedModule(std::span<const uint32_t> words, const Options& options) noexcept {
+  prepared_ = guarded(words, [&] {
+    options_ = options;
+    // The search has been done, and what is left is mostly to delete.
+    options_.level = std::min(options.level, Level::simplify);
+    return optimize(words, options);
+  });
+}
+
+Result PreparedModule::specialize(std::span<const SpecializationEntry> entries,
+                                  std::span<const std::byte> data) const noexcept {
+  return guarded(prepared_.words, [&]() -> Result {
+    if (prepared_.status != Status::optimized) return prepared_;
+    SpecConstants constants;
+    for (const SpecializationEntry& entry : entries) {
+      if (entry.offset > data.size() || entry.size > data.size() - entry.offset)
+        fail<InvalidOptions>("the value of specialization constant {} lies outside the data",
+                             entry.constant_id);
+      constants.settings[entry.constant_id] = {data.subspan(entry.offset, entry.size)};
+    }
+    return run(prepared_.words, options_, constants);
+  });
 }
 
 std::string version() { return format("{} (SPIR-V grammar {})", SATURA_VERSION, grammar::version()); }

@@ -1,19 +1,30 @@
 #include "api/pipeline.h"
 
+#include <cstdlib>
 #include <string_view>
 
-#include "analysis/liveness.h"
+#include "analysis/function_effect.h"
 #include "egraph/saturate.h"
 #include "ir/call_graph.h"
 #include "ir/verify.h"
+#include "passes/hoist.h"
 #include "passes/inline_calls.h"
+#include "passes/merge_functions.h"
+#include "passes/module_variables.h"
+#include "passes/narrow_loads.h"
+#include "passes/out_of_ssa.h"
 #include "passes/private_variables.h"
 #include "passes/protect_exact.h"
 #include "passes/simplify.h"
 #include "passes/simplify_fully.h"
+#include "passes/trim_signatures.h"
+#include "passes/unroll_loops.h"
+#include "passes/unused_members.h"
 
 namespace satura {
 namespace {
+
+constexpr int kMostModuleRounds = 3;
 
 class Pipeline {
  public:
@@ -21,54 +32,106 @@ class Pipeline {
       : module_(module), options_(options), rules_(rules) {}
 
   void run() {
-    plan_ = count_calls(module_);
-    for (const Function& function : module_.functions) growth_ += function.body.size() / 32;
-    protect_exact(module_, options_.exactness);
-    find_copied_arguments(module_, plan_);
-    for (const FunctionId id : callees_first(module_)) {
-      const Function& function = module_.functions[id];
-      if (function.body.size() == function.parameters.size()) continue;
-      // A function with one call is optimized where it lands.
-      plan_[id].is_inlined = plan_[id].call_count == 1 && !plan_[id].is_root && can_inline(function);
-      if (plan_[id].is_inlined) continue;
-      optimize(id);
-      plan_[id].is_inlined = plan_[id].call_count > 0 && can_inline(function) && is_worth_inlining(id);
+    if (options_.level != Level::none) {
+      simplify_functions();
+      for (int round = 0; round < kMostModuleRounds && simplify_module();) ++round;
+      for_each_function(&Pipeline::finish);
     }
-    count_calls(module_);
-
-    for (const FunctionId id : module_.functions.keys()) {
-      const Function& function = module_.functions[id];
-      if (function.body.size() == function.parameters.size()) continue;
-      if (options_.level >= Level::saturate) {
-        saturate(module_, id, rules_, {.is_thorough = options_.level == Level::thorough});
-        check(id, "saturate");
-      }
-      if (rules_.tables().has_any(RuleKind::lowering)) lower(id);
-    }
+    if (options_.level == Level::size && options_.drops_members) drop_unused_members(module_);
+    if (options_.out_of_ssa) for_each_function(&Pipeline::use_registers);
+    if (rules_.tables().has_any(RuleKind::lowering) && options_.level != Level::none)
+      for_each_function(&Pipeline::lower);
   }
 
  private:
-  // No simplification runs on what a lowering builds, so none can undo it.
-  void lower(FunctionId id) {
-    rules_.applied_kind = RuleKind::lowering;
-    simplify(module_, module_.functions[id], rules_, {});
-    rules_.applied_kind = RuleKind::simplification;
-    check(id, "lower");
+  bool has_body(FunctionId id) const {
+    return module_.functions[id].body.size() > module_.functions[id].parameters.size();
+  }
+  Inlining inlining() const {
+    return options_.inlines_everything     ? Inlining::always
+           : options_.level == Level::size ? Inlining::for_size
+                                           : Inlining::for_speed;
   }
 
-  void optimize(FunctionId id) {
+  void for_each_function(void (Pipeline::*pass)(FunctionId)) {
+    for (const FunctionId id : module_.functions.keys()) {
+      if (has_body(id)) (this->*pass)(id);
+    }
+  }
+
+  void simplify_functions() {
+    plan_ = count_calls(module_);
+    if (options_.level != Level::size) growth_ = unrolling_budget(module_);
+    protect_exact(module_, options_.exactness);
+    if (merge_equal_functions(module_, plan_)) plan_ = count_calls(module_);
+    find_copied_arguments(module_, plan_);
+    simplify_callees_first(Table<FunctionId, uint8_t>(module_.functions.size(), 1));
+  }
+
+  // What only shows once every function has been simplified. Returns whether it found anything.
+  bool simplify_module() {
+    Table<FunctionId, uint8_t> is_changed(module_.functions.size());
+    for (const FunctionId id : simplify_module_variables(module_)) is_changed[id] = 1;
+    for (const FunctionId id : trim_signatures(module_, plan_)) is_changed[id] = 1;
+    return simplify_callees_first(std::move(is_changed));
+  }
+
+  bool simplify_callees_first(Table<FunctionId, uint8_t> is_changed) {
+    bool has_worked = false;
+    for (const FunctionId id : callees_first(module_)) {
+      if (!has_body(id)) continue;
+      // A function with one call is simplified where it lands.
+      Callee& callee = plan_[id];
+      callee.is_inlined = callee.call_count == 1 && !callee.is_root && can_inline(module_.functions[id]);
+      if (callee.is_inlined || (is_changed[id] == 0 && !has_calls_to_inline(module_.functions[id], plan_)))
+        continue;
+      simplify_function(id);
+      callee.is_inlined = is_worth_inlining(module_, id, plan_, inlining());
+      has_worked = true;
+    }
+    if (has_worked) plan_ = count_calls(module_);
+    return has_worked;
+  }
+
+  void simplify_function(FunctionId id) {
     Function& function = module_.functions[id];
     inline_calls(module_, id, plan_);
     check(id, "inline_calls");
     simplify_fully(module_, function,
                    {&rules_, find_owned_privates(module_, id, plan_), &growth_,
                     [&](std::string_view pass) { check(id, pass); }});
+    if (plan_[id].call_count > 0) function.effect = find_effect(module_, function);
   }
 
-  bool is_worth_inlining(FunctionId id) const {
-    const uint64_t size = count_live(module_, module_.functions[id].body);
-    constexpr uint64_t kGrowth = 30;
-    return size * (plan_[id].call_count - 1) <= kGrowth + 4 * plan_[id].call_count;
+  void finish(FunctionId id) {
+    Function& function = module_.functions[id];
+    if (!getenv("NOHOIST") && hoist_invariants(module_, function)) check(id, "hoist_invariants");
+    if (options_.level != Level::simplify) {
+      saturate(module_, id, rules_,
+               {.goal = options_.level == Level::size ? Goal::size : Goal::speed,
+                .is_thorough = options_.level == Level::thorough});
+      check(id, "saturate");
+    }
+    if (narrow_loads(module_, function)) check(id, "narrow_loads");
+  }
+
+  void use_registers(FunctionId id) {
+    Function& function = module_.functions[id];
+    if (leave_ssa(module_, function) && options_.level != Level::none) {
+      check(id, "leave_ssa");
+      simplify(module_, function, rules_, {}, Phis::no_new_ones);
+      leave_ssa(module_, function);
+    }
+    check(id, "leave_ssa");
+  }
+
+  // No simplification runs on what a lowering builds, so none can undo it.
+  void lower(FunctionId id) {
+    rules_.applied_kind = RuleKind::lowering;
+    simplify(module_, module_.functions[id], rules_, {});
+    rules_.applied_kind = RuleKind::simplification;
+    if (options_.out_of_ssa) leave_ssa(module_, module_.functions[id]);
+    check(id, "lower");
   }
 
   void check(FunctionId id, std::string_view pass) {
@@ -85,13 +148,12 @@ class Pipeline {
   const PipelineOptions& options_;
   Rulebook& rules_;
   CallPlan plan_;
-  uint32_t growth_ = 24;
+  uint32_t growth_ = 0;
 };
 
 }  // namespace
 
 void run_pipeline(Module& module, const PipelineOptions& options) {
-  if (options.level == Level::none) return;
   Rulebook builtin;
   Pipeline(module, options, options.rules != nullptr ? *options.rules : builtin).run();
 }

@@ -11,6 +11,9 @@ struct PipelineOptions {
   bool verify_each_pass = false;  // Throws InternalError, naming the pass.
   Rulebook* rules = nullptr;      // None for the built-in ones.
   Exactness exactness = Exactness::as_declared;
+  bool out_of_ssa = false;
+  bool inlines_everything = false;  // Within a limit on the growth.
+  bool drops_members = false;       // Of blocks, at -Os.
 };
 
 // Functions that no entry point reaches are removed, unless the module has no entry point at all.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/liveness.h"
+#include "analysis/pointers.h"
 #include "ir/call_graph.h"
 #include "ir/opaque_types.h"
 
@@ -91,6 +93,45 @@ void find_copied_arguments(const Module& module, CallPlan& plan) {
 bool can_inline(const Function& function) {
   return function.body.size() > function.parameters.size() &&
          (function.control & spv::FunctionControlDontInlineMask) == 0;
+}
+
+bool has_calls_to_inline(const Function& function, const CallPlan& plan) {
+  for (const Value value : function.body.values()) {
+    const Inst& inst = function.body[value];
+    if (inst.op == Op::call && (plan[inst.callee()].is_inlined || plan[inst.callee()].by_value != 0))
+      return true;
+  }
+  return false;
+}
+
+bool is_worth_inlining(const Module& module, FunctionId id, const CallPlan& plan, Inlining goal) {
+  const Function& function = module.functions[id];
+  const uint64_t calls = plan[id].call_count;
+  if (calls == 0 || !can_inline(function)) return false;
+
+  // A variable that is passed or shared stays in memory, with loads and stores on both sides.
+  uint64_t size = 0;
+  uint64_t memory = 0;
+  const Liveness live = find_live(module, function.body);
+  for (const Value value : function.body.values()) {
+    const Inst& inst = function.body[value];
+    if (live[value] == 0 || is_leaf(inst.op) || inst.op == Op::return_ ||
+        value.index < function.parameters.size())
+      continue;
+    const Inst& root =
+        function
+            .body[inst.op == Op::load || inst.op == Op::store ? root_of(function.body, inst.arg(0)) : value];
+    const uint32_t storage =
+        root.op == Op::param || root.op == Op::global ? module.types[root.type].storage : 0;
+    ++(storage == spv::StorageClassFunction || storage == spv::StorageClassPrivate ? memory : size);
+  }
+  constexpr uint64_t kFrame = 4, kMostGrowth = 4096;
+  const uint64_t kept =
+      kFrame + function.parameters.size() + memory + calls * (1 + std::min<uint64_t>(memory, 8));
+  const uint64_t allowance = goal == Inlining::always      ? kMostGrowth
+                             : goal == Inlining::for_speed ? 24 + 3 * calls
+                                                           : 0;
+  return size * (calls - 1) <= kept + allowance;
 }
 
 }  // namespace satura

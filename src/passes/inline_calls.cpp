@@ -152,10 +152,9 @@ class Inliner {
 }  // namespace
 
 void inline_calls(Module& module, FunctionId id, const CallPlan& plan) {
-  const Body& body = module.functions[id].body;
-  bool has_work = plan[id].by_value != 0;
-  for (const Value value : body.values()) has_work = has_work || body[value].op == Op::call;
-  if (has_work) module.functions[id].body = Inliner(module, plan, 2 * size_t{body.size()}).run(id);
+  Function& function = module.functions[id];
+  if (plan[id].by_value != 0 || has_calls_to_inline(function, plan))
+    function.body = Inliner(module, plan, 2 * size_t{function.body.size()}).run(id);
 }
 
 }  // namespace satura

@@ -2,10 +2,13 @@
 
 #include <array>
 
+#include "passes/constant_tables.h"
+#include "passes/forward_copies.h"
 #include "passes/hoist.h"
 #include "passes/merge_branches.h"
 #include "passes/merge_cases.h"
 #include "passes/nest_exits.h"
+#include "passes/shape_vectors.h"
 #include "passes/simplify.h"
 #include "passes/split_aggregates.h"
 #include "passes/unroll_loops.h"
@@ -40,24 +43,33 @@ void simplify_fully(Module& module, Function& function, const Rounds& rounds) {
     return has_news;
   };
 
+  const auto rearrange = [&] {
+    const Census census(function.body);
+    bool has_changed = false;
+    if (census[Op::variable] != 0) {
+      has_changed |= ran("make_constant_tables", make_constant_tables(module, function));
+      has_changed |= ran("forward_copies", forward_copies(module, function));
+    }
+    if (census[Op::end] == 0) return has_changed;
+    has_changed |= ran("nest_exits", nest_exits(function));
+    has_changed |= census[Op::if_] > 1 && ran("merge_branches", merge_branches(module, function));
+    has_changed |= census[Op::switch_] != 0 && ran("merge_cases", merge_cases(module, function));
+    has_changed |= ran("split_aggregate_params", split_aggregate_params(module, function));
+    has_changed |= ran("hoist_common_code", hoist_common_code(module, function));
+    has_changed |=
+        census[Op::loop] != 0 && ran("unroll_loops", unroll_loops(module, function, *rounds.growth));
+    return has_changed;
+  };
+
+  // Once the walk has forwarded the loads of a copy, it can no longer be told from two unrelated stores.
+  ran("forward_copies", forward_copies(module, function));
   ran("nest_exits", nest_exits(function));
   walk();
   // The first walk sees locals, not values, so it cannot tell what it has missed.
   bool has_news = true;
-  for (int round = 0; round < kMostRounds; ++round) {
-    const Census census(function.body);
-    if (census[Op::end] != 0) {
-      has_news |= ran("nest_exits", nest_exits(function));
-      has_news |= census[Op::if_] > 1 && ran("merge_branches", merge_branches(module, function));
-      has_news |= census[Op::switch_] != 0 && ran("merge_cases", merge_cases(module, function));
-      has_news |= ran("split_aggregate_params", split_aggregate_params(module, function));
-      has_news |= ran("hoist_common_code", hoist_common_code(module, function));
-      has_news |=
-          census[Op::loop] != 0 && ran("unroll_loops", unroll_loops(module, function, *rounds.growth));
-    }
-    if (!has_news) break;
-    has_news = walk();
-  }
+  for (int round = 0; round < kMostRounds && (rearrange() || has_news); ++round) has_news = walk();
+
+  if (ran("shape_vectors", shape_vectors(module, function))) walk();
 }
 
 }  // namespace satura

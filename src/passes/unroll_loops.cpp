@@ -151,4 +151,14 @@ bool unroll_loops(Module& module, Function& function, uint32_t& growth) {
   return true;
 }
 
+uint32_t unrolling_budget(const Module& module) {
+  constexpr uint32_t kLeast = 24, kOperationsEach = 16;
+  uint32_t operations = 0;
+  for (const Function& function : module.functions) {
+    for (const Value value : function.body.values())
+      operations += is_arithmetic(function.body[value].op) ? 1 : 0;
+  }
+  return kLeast + operations / kOperationsEach;
+}
+
 }  // namespace satura

@@ -13,4 +13,7 @@ namespace satura {
 // number of instructions, lasts; otherwise it keeps its hint, and the driver decides.
 bool unroll_loops(Module& module, Function& function, uint32_t& growth);
 
+// For the whole module, before any pass.
+uint32_t unrolling_budget(const Module& module);
+
 }  // namespace satura

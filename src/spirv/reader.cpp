@@ -15,8 +15,11 @@ namespace {
 
 class ModuleReader {
  public:
-  ModuleReader(const Binary& binary, ReadContext& context)
-      : instructions_(binary.instructions()), context_(context), module_(context.module()) {}
+  ModuleReader(const Binary& binary, ReadContext& context, const ConstantHook& declare_constant)
+      : instructions_(binary.instructions()),
+        context_(context),
+        module_(context.module()),
+        declare_constant_(declare_constant) {}
 
   void read() {
     for (size_t i = 0; i < instructions_.size(); ++i) {
@@ -86,7 +89,7 @@ class ModuleReader {
       case spv::OpGroupMemberDecorate: context_.apply_group(inst); break;
       case spv::OpLine: line_ = &inst; break;
       case spv::OpNoLine: line_ = nullptr; break;
-      default: read_declaration(context_, inst); declarations_.emplace_back(&inst, line_);
+      default: read_declaration(context_, inst, declare_constant_); declarations_.emplace_back(&inst, line_);
     }
   }
 
@@ -130,6 +133,7 @@ class ModuleReader {
   std::span<const Instruction> instructions_;
   ReadContext& context_;
   Module& module_;
+  const ConstantHook& declare_constant_;
   const Instruction* line_ = nullptr;
   // Each with the OpLine that applies to it.
   std::vector<std::pair<const Instruction*, const Instruction*>> declarations_;
@@ -145,12 +149,12 @@ template <class Error>
 
 }  // namespace
 
-Module read_spirv(std::span<const uint32_t> words) {
+Module read_spirv(std::span<const uint32_t> words, const ConstantHook& declare_constant) {
   const Binary binary(words);
   Module module{.version = binary.version(), .generator = binary.generator()};
   ReadContext context(binary, module);
   try {
-    ModuleReader(binary, context).read();
+    ModuleReader(binary, context, declare_constant).read();
   } catch (const InvalidInput& error) {
     fail_at<InvalidInput>(context.place, error);
   } catch (const Unsupported& error) {

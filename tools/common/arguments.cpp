@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdio>
 #include <optional>
 #include <string_view>
@@ -24,11 +25,15 @@ Usage: satura-opt [FLAGS] [INPUT] -o OUTPUT
   -o OUTPUT    Replaced whole or not at all; may be the input. - is standard output.
   -O           Simplify, then search for cheaper equal forms. The default.
   -O3          Search longer, for release builds.
+  -Os          Search for the smallest module.
   -O1          Only simplify.
   -O0          Read the module and write it back.
   --exact      Make no rewrite that could change a float result.
   --invariant-position
                Make none in what feeds Position, as if it were declared invariant.
+  --specialize ID=VALUE
+               Turn a specialization constant into a plain one. May be repeated.
+  --out-of-ssa Leave no OpPhi, for tools that turn SPIR-V into source code.
   --rules F    Add the rewrite rules of a file. A .py file is in NIR's notation.
   --option O   Turn on the rules that a target option guards, such as lower_idiv.
   --stats      Print how often each rule fired, to standard error.
@@ -40,7 +45,7 @@ Usage: satura-opt [FLAGS] [INPUT] -o OUTPUT
 constexpr const char* kSaturaHelp =
     R"(Looks into SPIR-V modules and proves rules. To optimize a module, use satura-opt.
 
-Usage: satura print [-O1 | -O | -O3] [--exact] [--rules FILE] [--option NAME] [INPUT]
+Usage: satura print [-O1 | -O | -Os | -O3] [--exact] [--rules FILE] [--option NAME] [INPUT]
        satura prove [-v] [--timeout SECONDS] [FILE...]
 
   print        Show a module as IR text: as it is read, or after the passes of a level.
@@ -58,14 +63,16 @@ constexpr std::string_view kBareLevel("\0", 1);
 
 using LevelName = std::pair<std::string_view, Level>;
 constexpr std::array kLevels = {LevelName{"0", Level::none}, LevelName{"1", Level::simplify},
-                                LevelName{kBareLevel, Level::saturate}, LevelName{"3", Level::thorough}};
+                                LevelName{kBareLevel, Level::saturate}, LevelName{"3", Level::thorough},
+                                LevelName{"s", Level::size}};
 
 void add_level(CLI::App& app, Level& level) {
   const auto choose = [&level](const CLI::results_t& suffixes) {
     for (const std::string& suffix : suffixes) {
       const auto* known = std::ranges::find(kLevels, suffix, &LevelName::first);
       if (known == kLevels.end()) {
-        throw CLI::ValidationError(satura::format("unknown level -O{}: use -O0, -O1, -O or -O3", suffix));
+        throw CLI::ValidationError(
+            satura::format("unknown level -O{}: use -O0, -O1, -O, -Os or -O3", suffix));
       }
       level = known->second;
     }
@@ -78,11 +85,26 @@ void add_level(CLI::App& app, Level& level) {
 void add_rule_flags(CLI::App& app, std::vector<std::string>& paths, Options& options) {
   app.add_option("--rules", paths)->allow_extra_args(false);
   app.add_option("--option", options.target_options)->allow_extra_args(false);
+  app.add_flag_callback("--out-of-ssa", [&options] { options.out_of_ssa = true; });
   const auto raise_to = [&options](Exactness least) {
     return [&options, least] { options.exactness = std::max(options.exactness, least); };
   };
   app.add_flag_callback("--invariant-position", raise_to(Exactness::position));
   app.add_flag_callback("--exact", raise_to(Exactness::all));
+}
+
+void add_specialize(CLI::App& app, Options& options) {
+  const auto choose = [&options](const CLI::results_t& pairs) {
+    for (const std::string& pair : pairs) {
+      ConstantValue& constant = options.specialize.emplace_back();
+      const auto [end, error] = std::from_chars(pair.data(), pair.data() + pair.size(), constant.id);
+      if (error != std::errc() || *end != '=')
+        throw CLI::ValidationError(satura::format("--specialize takes ID=VALUE, not {:?}", pair));
+      constant.value = end + 1;
+    }
+    return true;
+  };
+  app.add_option("--specialize", choose, "")->take_all();
 }
 
 std::optional<Exit> parse(CLI::App& app, const char* help, int count, const char* const* arguments) {
@@ -119,6 +141,7 @@ std::variant<Exit, OptimizeCommand> parse_satura_opt_arguments(int count, const 
   app.add_option("-o", command.output)->required();
   add_level(app, command.options.level);
   add_rule_flags(app, command.rule_paths, command.options);
+  add_specialize(app, command.options);
   app.add_flag_callback("--stats", [&command] { command.prints_stats = true; });
   app.add_flag_callback("--validate", [&command] { command.validate = true; });
   if (const auto exit = parse(app, kOptimizerHelp, count, arguments)) return *exit;

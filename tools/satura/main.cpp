@@ -1,8 +1,8 @@
 #include <exception>
 #include <string>
 
-#include "api/pipeline.h"
 #include "api/rule_options.h"
+#include "api/transform.h"
 #include "common/arguments.h"
 #include "common/module_file.h"
 #include "common/system.h"
@@ -28,10 +28,9 @@ int run(PrintCommand command) {
     place = input_name(command.input);
     const std::string bytes = read_file(command.input);
     Module module = is_text(bytes) ? parse_module(bytes, place) : read_spirv(to_words(bytes));
-    run_pipeline(module, {.level = command.options.level,
-                          .verify_each_pass = true,
-                          .rules = &rules.rulebook(),
-                          .exactness = command.options.exactness});
+    PipelineOptions pipeline = pipeline_options(command.options, rules.rulebook());
+    pipeline.verify_each_pass = true;
+    run_pipeline(module, pipeline);
     for (const std::string& warning : rules.warnings()) report("warning", warning);
     const std::string text = print_module(module);
     place = output_name("-");

@@ -18,8 +18,12 @@ bool is_plain_constant(const GlobalInfo& global) { return global.kind <= GlobalK
 
 class DeclarationReader {
  public:
-  DeclarationReader(ReadContext& context, const Instruction& inst)
-      : context_(context), types_(context.module().types), globals_(context.module().globals), inst_(inst) {}
+  DeclarationReader(ReadContext& context, const Instruction& inst, const ConstantHook& declare_constant)
+      : context_(context),
+        types_(context.module().types),
+        globals_(context.module().globals),
+        inst_(inst),
+        declare_constant_(declare_constant) {}
 
   void read() {
     if (inst_.opcode() == spv::OpTypeForwardPointer) {
@@ -138,6 +142,15 @@ class DeclarationReader {
       case spv::OpConstantComposite: known = read_composite(type); break;
       case spv::OpConstantNull: known = context_.module().zero(type); break;
       case spv::OpUndef: known = globals_.undef(type); break;
+      case spv::OpSpecConstantTrue:
+      case spv::OpSpecConstantFalse:
+      case spv::OpSpecConstant:
+      case spv::OpSpecConstantComposite:
+      case spv::OpSpecConstantOp:
+        if (!declare_constant_) break;
+        return declare_constant_(context_.module(), {.type = type,
+                                                     .carried = context_.carry(inst_),
+                                                     .annotations = context_.annotations(inst_.result)});
       case spv::OpVariable: return read_variable(type);
       case spv::OpExtInstImport: check_instruction_set(); break;
       case spv::OpExtInst:
@@ -215,6 +228,7 @@ class DeclarationReader {
   Types& types_;
   Globals& globals_;
   const Instruction& inst_;
+  const ConstantHook& declare_constant_;
 };
 
 void annotate_global(ReadContext& context, const Instruction& inst, Annotations notes) {
@@ -225,11 +239,14 @@ void annotate_global(ReadContext& context, const Instruction& inst, Annotations 
       has_decoration(notes, spv::DecorationLinkageAttributes) ||
       (info.kind != GlobalKind::variable && has_decoration(notes, spv::DecorationBuiltIn));
   if (!is_plain_constant(info)) {
+    // Several ids may stand for one specialization constant. The first has the decorations that count.
     info.is_kept |= is_needed_unused;
-    info.annotations = std::move(notes);
+    if (info.annotations.empty()) info.annotations = std::move(notes);
   } else if (is_needed_unused) {
     // Equal constants are one, so the decoration gets a declaration of its own.
-    globals.add({.type = info.type, .carried = context.carry(inst), .annotations = notes, .is_kept = true});
+    Carried own = context.carry(inst);
+    if (own.opcode == spv::OpSpecConstantComposite) own.opcode = spv::OpConstantComposite;
+    globals.add({.type = info.type, .carried = std::move(own), .annotations = notes, .is_kept = true});
   } else if (info.annotations.empty() && notes[0].opcode == spv::OpName) {
     info.annotations = {notes[0]};
   }
@@ -237,8 +254,8 @@ void annotate_global(ReadContext& context, const Instruction& inst, Annotations 
 
 }  // namespace
 
-void read_declaration(ReadContext& context, const Instruction& inst) {
-  DeclarationReader(context, inst).read();
+void read_declaration(ReadContext& context, const Instruction& inst, const ConstantHook& declare_constant) {
+  DeclarationReader(context, inst, declare_constant).read();
 }
 
 void finish_declaration(ReadContext& context, const Instruction& inst) {

@@ -1,0 +1,352 @@
+#include "passes/shape_vectors.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <map>
+#include <vector>
+
+#include "analysis/liveness.h"
+#include "analysis/nesting.h"
+#include "passes/cloner.h"
+#include "support/intern_table.h"
+
+namespace satura {
+namespace {
+
+constexpr uint32_t kWidest = 4;
+constexpr size_t kMostNodes = 24;
+
+struct Pick {
+  bool operator==(const Pick&) const = default;
+
+  Value source;  // Never a swizzle.
+  uint32_t lane = 0;
+};
+
+struct Gather {
+  bool operator==(const Gather&) const = default;
+  std::span<const Pick> lanes() const { return std::span(picks).first(count); }
+  bool is_splat() const { return std::ranges::count(lanes(), picks[0]) == count; }
+  uint64_t hash() const {
+    uint64_t hash = 0;
+    for (const Pick& pick : lanes())
+      hash = hash_mix(hash, uint64_t{pick.source.index} << 8 | (pick.lane + 1));
+    return hash;
+  }
+
+  std::array<Pick, kWidest> picks;
+  uint32_t count = 0;
+};
+
+// Some lanes that are wanted. Those of `mask` come from one op, which can be applied to gathered operands.
+struct Node {
+  Gather gather;
+  Value existing;  // A value that holds just these lanes.
+  uint32_t mask = 0;
+  std::array<uint8_t, kMaxArity> operands{};
+  bool is_pushed = false;
+  bool is_factor = true;  // Only multiplications use it, and they can take a scalar for a splat.
+};
+
+using Plan = std::vector<Node>;  // The root first.
+
+Gather gather_of(const Inst& swizzle) {
+  Gather gather{.count = swizzle.arg_count};
+  for (uint32_t i = 0; i < gather.count; ++i) gather.picks[i] = {swizzle.arg(i), swizzle.lanes()[i]};
+  return gather;
+}
+
+const Inst& producer(const Body& body, const Node& node) {
+  return body[node.gather.picks[std::countr_zero(node.mask)].source];
+}
+
+class Planner {
+ public:
+  Planner(const Module& module, const Body& body)
+      : module_(module), body_(body), nesting_(body), uses_(body.size()), is_factor_(body.size(), 1) {
+    const Liveness live = find_live(module, body);
+    for (const Value value : body.values()) {
+      if (live[value] == 0) continue;
+      for (const Value arg : body[value].args()) {
+        ++uses_[arg];
+        if (body[value].op != Op::fmul) is_factor_[arg] = 0;
+      }
+      if (is_narrow_swizzle(value)) swizzles_.insert(gather_of(body[value]).hash(), value);
+    }
+  }
+
+  std::map<Value, Plan> run() {
+    std::map<Value, Plan> plans;
+    for (uint32_t index = body_.size(); index-- > 0;) {
+      root_ = Value(index);
+      if (uses_[root_] == 0 || !is_narrow_swizzle(root_) || !owns_a_producer()) continue;
+      explore();
+      if (plan_[0].is_pushed && choose()) plans[root_] = plan_;
+    }
+    return plans;
+  }
+
+ private:
+  uint32_t lanes_of(Value value) const { return module_.types[body_[value].type].lanes; }
+  bool is_narrow_swizzle(Value value) const {
+    return body_[value].op == Op::swizzle && body_[value].arg_count <= kWidest;
+  }
+
+  bool can_move(Value value) const {
+    const Inst& inst = body_[value];
+    return has(inst.op, kLanewise) && !inst.is_pinned() && nesting_.loop(value) == nesting_.loop(root_) &&
+           std::ranges::all_of(inst.args(),
+                               [&](Value arg) {
+                                 return lanes_of(arg) == lanes_of(value) &&
+                                        module_.allows_arithmetic(body_[arg].type);
+                               }) &&
+           module_.allows_arithmetic(inst.type);
+  }
+
+  bool owns_a_producer() const {
+    const std::span<const Value> args = body_[root_].args();
+    return std::ranges::any_of(
+        args, [&](Value arg) { return std::ranges::count(args, arg) == uses_[arg] && can_move(arg); });
+  }
+
+  bool are_alike(const Inst& a, const Inst& b) const {
+    const auto scalar = [&](Value value) { return module_.types[body_[value].type].scalar; };
+    return a.op == b.op && a.flags == b.flags && std::ranges::equal(a.args(), b.args(), {}, scalar, scalar);
+  }
+
+  // The largest set of lanes that one op computes.
+  uint32_t alike_lanes(const Gather& gather) const {
+    uint32_t best = 0;
+    for (const Pick& first : gather.lanes()) {
+      if (!can_move(first.source)) continue;
+      uint32_t mask = 0;
+      for (uint32_t i = 0; i < gather.count; ++i) {
+        const Value other = gather.picks[i].source;
+        if (other == first.source || (are_alike(body_[first.source], body_[other]) && can_move(other)))
+          mask |= 1U << i;
+      }
+      if (std::popcount(mask) > std::popcount(best)) best = mask;
+    }
+    return best;
+  }
+
+  Value find_existing(const Gather& gather) const {
+    const Value first = gather.picks[0].source;
+    bool is_whole = lanes_of(first) == gather.count;
+    for (uint32_t i = 0; i < gather.count; ++i) is_whole = is_whole && gather.picks[i] == Pick{first, i};
+    if (is_whole) return first;
+    return swizzles_.find(gather.hash(), [&](Value known) {
+      return known < root_ && uses_[known] != 0 && gather_of(body_[known]) == gather;
+    });
+  }
+
+  uint8_t add_operand(const Node& user, size_t position) {
+    Gather gather;
+    for (uint32_t i = 0; i < user.gather.count; ++i) {
+      if ((user.mask >> i & 1) == 0) continue;
+      const auto [source, lane] = user.gather.picks[i];
+      const Value arg = body_[source].arg(position);
+      gather.picks[gather.count++] = body_[arg].op == Op::swizzle
+                                         ? Pick{body_[arg].arg(lane), body_[arg].lanes()[lane]}
+                                         : Pick{arg, lane};
+    }
+    auto known = std::ranges::find(plan_, gather, &Node::gather);
+    if (known == plan_.end()) known = plan_.insert(known, {gather, find_existing(gather)});
+    known->is_factor = known->is_factor && producer(body_, user).op == Op::fmul;
+    return static_cast<uint8_t>(known - plan_.begin());
+  }
+
+  void explore() {
+    plan_ = {{.gather = gather_of(body_[root_]), .is_factor = is_factor_[root_] != 0}};
+    for (size_t i = 0; i < plan_.size() && plan_.size() < kMostNodes; ++i) {
+      Node node = plan_[i];
+      // A splat would turn one operation into several, and a whole value would only be copied.
+      if ((node.gather.count > 1 && node.gather.is_splat()) || node.existing == node.gather.picks[0].source)
+        continue;
+      node.mask = alike_lanes(node.gather);
+      if (node.mask == 0) continue;
+      for (size_t j = 0; j < producer(body_, node).arg_count; ++j) node.operands[j] = add_operand(node, j);
+      node.is_pushed = true;
+      node.is_factor = plan_[i].is_factor;
+      plan_[i] = node;
+    }
+  }
+
+  // What the writer needs. The lanes of `fresh` are one new value.
+  int cost(const Gather& gather, bool is_factor, uint32_t fresh = 0) const {
+    if (fresh == 0 && is_factor && gather.is_splat())
+      return lanes_of(gather.picks[0].source) > 1 && !is_known(gather.picks[0].source) ? 1 : 0;
+    int vectors = std::popcount(fresh) > 1 ? 1 : 0;
+    int scalars = std::popcount(fresh) == 1 ? 1 : 0;
+    int constants = 0;
+    int extracts = 0;
+    bool is_in_place = vectors == 0;
+    for (uint32_t i = 0; i < gather.count; ++i) {
+      const auto [source, lane] = gather.picks[i];
+      if ((fresh >> i & 1) != 0 || body_[source].op == Op::undef) continue;
+      const auto uses = static_cast<uint32_t>(std::ranges::count(gather.lanes(), source, &Pick::source));
+      if (is_known(source)) {
+        ++constants;
+      } else if (lanes_of(source) == 1) {
+        ++scalars;
+      } else {
+        vectors +=
+            std::ranges::find(gather.lanes(), source, &Pick::source) == gather.lanes().begin() + i ? 1 : 0;
+        const bool is_in_order = lane <= i && gather.picks[i - lane] == Pick{source, 0};
+        extracts += uses == lanes_of(source) && is_in_order ? 0 : 1;
+        is_in_place = is_in_place && lane == i && lanes_of(source) == gather.count;
+      }
+    }
+    if (vectors == 0) return scalars > 0 && gather.count > 1 ? 1 : 0;
+    if (gather.count == 1) return 1;
+    if (vectors == 1 && is_in_place && constants == 0) return std::min(scalars, 2);
+    const int shuffles = std::max(vectors + (constants > 0 && scalars == 0 ? 1 : 0) - 1, 1);
+    return std::min(1 + extracts, shuffles + std::min(scalars + (scalars > 0 ? constants : 0), 2));
+  }
+
+  bool is_known(Value value) const { return body_[value].op == Op::constant || body_[value].op == Op::undef; }
+
+  void count_use(Value value, int change) {
+    uses_[value] += change;
+    log_.emplace_back(value, change);
+  }
+
+  // Counts the uses that the plan would have in place of the root's. Returns the instructions that it saves.
+  int apply() {
+    int saved = 0;
+    uint32_t seen = 1;
+    for (SmallVector<uint8_t, kMostNodes> work = {0}; !work.empty();) {
+      const Node& node = plan_[work.back()];
+      work.pop_back();
+      if (!node.is_pushed && node.existing) {
+        count_use(node.existing, 1);
+        continue;
+      }
+      const uint32_t fresh = node.is_pushed ? node.mask : 0;
+      for (uint32_t i = 0; i < node.gather.count; ++i) {
+        if ((fresh >> i & 1) == 0) count_use(node.gather.picks[i].source, 1);
+      }
+      if (fresh + 1 != 1U << node.gather.count) saved -= cost(node.gather, node.is_factor, fresh);
+      if (!node.is_pushed) continue;
+      --saved;
+      for (const uint8_t operand : std::span(node.operands).first(producer(body_, node).arg_count)) {
+        if ((seen >> operand & 1) == 0) work.push_back(operand);
+        seen |= 1U << operand;
+      }
+    }
+
+    for (Values dead = {root_}; !dead.empty();) {
+      const Value value = dead.back();
+      dead.pop_back();
+      saved += is_narrow_swizzle(value) ? cost(gather_of(body_[value]), is_factor_[value] != 0) : 1;
+      for (const Value arg : body_[value].args()) {
+        count_use(arg, -1);
+        if (uses_[arg] == 0 && !body_[arg].is_pinned() && !is_leaf(body_[arg].op) &&
+            log_.size() < 16 * kMostNodes)
+          dead.push_back(arg);
+      }
+    }
+    return saved;
+  }
+
+  int measure() {
+    log_.clear();
+    const int saved = apply();
+    for (const auto& [value, change] : log_) uses_[value] -= change;
+    return saved;
+  }
+
+  // Stops the swizzle wherever going further saves nothing.
+  bool choose() {
+    int best = measure();
+    for (size_t i = plan_.size(); i-- > 1;) {
+      if (!std::exchange(plan_[i].is_pushed, false)) continue;
+      const int saved = measure();
+      plan_[i].is_pushed = saved < best;
+      best = std::max(best, saved);
+    }
+    if (best > 0) apply();
+    return best > 0;
+  }
+
+  const Module& module_;
+  const Body& body_;
+  Nesting nesting_;
+  Table<Value, int> uses_;
+  Table<Value, uint8_t> is_factor_;
+  InternTable<Value> swizzles_;
+  std::vector<std::pair<Value, int>> log_;
+  Value root_;
+  Plan plan_;
+};
+
+class Rebuilder {
+ public:
+  Rebuilder(Module& module, const Body& old)
+      : module_(module), old_(old), body_(old.size()), cloner_(old, body_) {}
+
+  Body run(const std::map<Value, Plan>& plans) {
+    auto next = plans.begin();
+    for (const Value value : old_.values()) {
+      if (next == plans.end() || next->first != value) {
+        cloner_.copy(value);
+        continue;
+      }
+      Value result = add(next++->second, 0, old_[value].origin);
+      if (old_[value].flags.has(flag::kNonUniform))
+        result = body_.add({Op::copy, flag::kNonUniform, old_[value].type}, {result});
+      cloner_.bind(value, result);
+      made_.fill({});
+    }
+    return std::move(body_);
+  }
+
+ private:
+  // NOLINTNEXTLINE(misc-no-recursion): bounded by kMostNodes.
+  Value add(const Plan& plan, size_t index, Origin origin) {
+    const Node& node = plan[index];
+    if (made_[index]) return made_[index];
+    if (!node.is_pushed && node.existing) return cloner_(node.existing);
+    const uint32_t fresh = node.is_pushed ? node.mask : 0;
+    Value computed;
+    if (node.is_pushed) {
+      Inst inst = producer(old_, node);
+      Values args;
+      for (size_t i = 0; i < inst.arg_count; ++i) args.push_back(add(plan, node.operands[i], origin));
+      inst.type = module_.types.with_lanes(inst.type, std::popcount(fresh));
+      computed = body_.add(inst, args);
+    }
+
+    Values sources;
+    LaneMap lanes;
+    Flags flags = flag::kRelaxed;
+    for (uint32_t i = 0; i < node.gather.count; ++i) {
+      const auto [source, lane] = node.gather.picks[i];
+      const bool is_fresh = (fresh >> i & 1) != 0;
+      sources.push_back(is_fresh ? computed : cloner_(source));
+      lanes.set(i, is_fresh ? std::popcount(fresh & ((1U << i) - 1)) : lane);
+      if (!is_leaf(old_[source].op)) flags = flags & old_[source].flags;
+    }
+    const Type type = module_.types.with_lanes(body_[sources[0]].type, node.gather.count);
+    if (module_.types[type].sort != Sort::floating) flags = {};
+    return made_[index] = body_.add({Op::swizzle, flags, type, lanes.bits(), origin}, sources);
+  }
+
+  Module& module_;
+  const Body& old_;
+  Body body_;
+  Cloner cloner_;
+  std::array<Value, kMostNodes + kMaxArity> made_;
+};
+
+}  // namespace
+
+bool shape_vectors(Module& module, Function& function) {
+  const std::map<Value, Plan> plans = Planner(module, function.body).run();
+  if (plans.empty()) return false;
+  function.body = Rebuilder(module, function.body).run(plans);
+  return true;
+}
+
+}  // namespace satura

@@ -1,0 +1,143 @@
+#include "passes/spec_constants.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <optional>
+
+#include "ir/spirv_names.h"
+#include "ir/type_name.h"
+#include "passes/spec_expressions.h"
+#include "support/bits.h"
+#include "support/error.h"
+#include "support/invalid_options.h"
+
+namespace satura {
+namespace {
+
+template <class Number, class... Format>
+std::optional<Number> parse_whole(std::string_view text, Format... format) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, format...);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+std::optional<uint64_t> bits_of(std::string_view text, const TypeInfo& type) {
+  if (type.sort == Sort::boolean) {
+    if (text == "true" || text == "1") return 1;
+    return text == "false" || text == "0" ? std::optional<uint64_t>(0) : std::nullopt;
+  }
+  const bool is_negative = text.starts_with('-');
+  if (is_negative || text.starts_with('+')) text.remove_prefix(1);
+  const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
+  if (is_hex) text.remove_prefix(2);
+  if (text.starts_with('-')) return std::nullopt;
+  if (type.sort == Sort::floating) {
+    const auto form = is_hex ? std::chars_format::hex : std::chars_format::general;
+    // Rounding to a double first could land on a tie.
+    const std::optional<double> number = type.bits == 32
+                                             ? std::optional<double>(parse_whole<float>(text, form))
+                                             : parse_whole<double>(text, form);
+    if (!number) return std::nullopt;
+    const uint64_t bits = encode_float(is_negative ? -*number : *number, type.bits);
+    return std::isinf(decode_float(bits, type.bits)) == std::isinf(*number) ? std::optional(bits)
+                                                                            : std::nullopt;
+  }
+  const std::optional<uint64_t> size = parse_whole<uint64_t>(text, is_hex ? 16 : 10);
+  // In hexadecimal, a signed number may be given by its bits.
+  const uint64_t largest = is_negative                 ? (type.is_signed ? low_mask(type.bits - 1U) + 1 : 0)
+                           : type.is_signed && !is_hex ? low_mask(type.bits - 1U)
+                                                       : low_mask(type.bits);
+  if (!size || *size > largest) return std::nullopt;
+  return (is_negative ? 0 - *size : *size) & low_mask(type.bits);
+}
+
+template <class Word>
+uint64_t load(std::span<const std::byte> bytes) {
+  Word word = 0;
+  std::memcpy(&word, bytes.data(), sizeof word);
+  return word;
+}
+
+// A boolean is a VkBool32.
+std::optional<uint64_t> bits_of(std::span<const std::byte> bytes, const TypeInfo& type) {
+  if (bytes.size() != (type.sort == Sort::boolean ? 4 : type.bits / 8)) return std::nullopt;
+  switch (type.bits) {
+    case 1: return load<uint32_t>(bytes) != 0 ? 1 : 0;
+    case 8: return load<uint8_t>(bytes);
+    case 16: return load<uint16_t>(bytes);
+    case 32: return load<uint32_t>(bytes);
+    default: return load<uint64_t>(bytes);
+  }
+}
+
+std::string describe(std::string_view text) { return format("{:?}", text); }
+std::string describe(std::span<const std::byte> bytes) { return format("a value of {} bytes", bytes.size()); }
+
+uint64_t default_bits(const Carried& constant, const TypeInfo& type) {
+  const bool is_boolean = constant.opcode != spv::OpSpecConstant;
+  if (is_boolean != (type.sort == Sort::boolean) ||
+      (!is_boolean && constant.operands.size() != (type.bits == 64 ? 2U : 1U)))
+    fail("its value does not fit its type");
+  if (is_boolean) return constant.opcode == spv::OpSpecConstantTrue ? 1 : 0;
+  return (uint64_t{constant.operands.back().word} << 32 | constant.operands[0].word) & low_mask(type.bits);
+}
+
+void set_default(Carried& constant, const TypeInfo& type, uint64_t bits) {
+  if (type.sort == Sort::boolean) {
+    constant.opcode = bits != 0 ? spv::OpSpecConstantTrue : spv::OpSpecConstantFalse;
+    return;
+  }
+  if (type.is_signed) bits = static_cast<uint64_t>(sign_extend(bits, type.bits));
+  constant.operands.back().word = static_cast<uint32_t>(bits >> 32);
+  constant.operands[0].word = static_cast<uint32_t>(bits);
+}
+
+}  // namespace
+
+Global SpecConstants::declare_scalar(Module& module, GlobalInfo constant) {
+  const TypeInfo& type = module.types[constant.type];
+  const auto id = find_decoration(constant.annotations, spv::DecorationSpecId);
+  const auto setting = id ? settings.find(id->front().word) : settings.end();
+  if (!type.is_scalar()) {
+    if (setting != settings.end() || freezes_all)
+      fail<InvalidOptions>("a specialization constant has a type that satura cannot give a value");
+    return module.globals.add(std::move(constant));
+  }
+  uint64_t bits = default_bits(constant.carried, type);
+  if (setting != settings.end()) {
+    setting->second.is_used = true;
+    bits = std::visit(
+        [&](auto value) {
+          const std::optional<uint64_t> given = bits_of(value, type);
+          if (!given) {
+            fail<InvalidOptions>("specialization constant {} has the type {}, and cannot take {}",
+                                 setting->first, numeric_type_name(module.types, constant.type),
+                                 describe(value));
+          }
+          return *given;
+        },
+        setting->second.value);
+    set_default(constant.carried, type, bits);
+  }
+  const bool freezes = freezes_all || (setting != settings.end() && setting->second.freezes);
+  return freezes ? module.globals.numeric(constant.type, std::span(&bits, 1))
+                 : module.globals.add(std::move(constant));
+}
+
+Global SpecConstants::declare(Module& module, GlobalInfo constant) {
+  if (constant.carried.opcode < spv::OpSpecConstantComposite)
+    return declare_scalar(module, std::move(constant));
+  if (!folds) return module.globals.add(std::move(constant));
+
+  const bool is_decorated = std::ranges::any_of(
+      constant.annotations, [](const Carried& note) { return note.opcode != spv::OpName; });
+  const Global folded = fold_spec_expression(module, constant.type, constant.carried);
+  if (folded && (!is_decorated || module.globals[folded].kind != GlobalKind::carried)) return folded;
+  if (is_decorated) return module.globals.add(std::move(constant));
+  Global& known = expressions_[{constant.type, constant.carried}];
+  return known ? known : known = module.globals.add(std::move(constant));
+}
+
+}  // namespace satura

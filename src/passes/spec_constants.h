@@ -1,0 +1,38 @@
+// Settles specialization constants while a module is read: gives them the user's values, folds the
+// expressions that no longer depend on any, and makes one of equal expressions.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+#include "ir/module.h"
+
+namespace satura {
+
+class SpecConstants {
+ public:
+  struct Setting {
+    std::variant<std::string_view, std::span<const std::byte>>
+        value;            // As text, or as a device would get it.
+    bool freezes = true;  // Or else it is a new default.
+    bool is_used = false;
+  };
+
+  // For `read_spirv`. Throws InvalidOptions for a value that does not fit its constant.
+  Global declare(Module& module, GlobalInfo constant);
+
+  std::map<uint32_t, Setting> settings;  // By SpecId.
+  bool freezes_all = false;
+  bool folds = true;
+
+ private:
+  Global declare_scalar(Module& module, GlobalInfo constant);
+
+  std::map<std::pair<Type, Carried>, Global> expressions_;
+};
+
+}  // namespace satura

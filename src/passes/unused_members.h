@@ -1,0 +1,11 @@
+// Takes the members that nothing reads or writes out of the structs in buffers and push constants. The rest
+// keep their offsets.
+#pragma once
+
+#include "ir/module.h"
+
+namespace satura {
+
+void drop_unused_members(Module& module);
+
+}  // namespace satura
