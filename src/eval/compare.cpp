@@ -76,6 +76,15 @@ std::string difference_of(const Trace& original, const Trace& changed) {
   return obstacle.empty() ? obstacle : "it " + obstacle;
 }
 
+void drop_unseen_writes(Trace& trace, const Trace& other) {
+  const auto is_unseen = [&](const auto& write) {
+    const std::string variable = write.first.substr(0, write.first.find('['));
+    return variable.starts_with("Workgroup ") &&
+           (!trace.workgroup_reads.contains(variable) || !other.workgroup_reads.contains(variable));
+  };
+  for (Event& event : trace.events) std::erase_if(event.writes, is_unseen);
+}
+
 std::string list_inputs(const Trace& trace) {
   std::string text;
   size_t count = 0;
@@ -99,7 +108,7 @@ Comparison compare_modules(const Module& original, const Module& changed, const 
     for (uint64_t seed = options.first_seed; seed < options.first_seed + options.runs; ++seed) {
       ++result.runs;
       const Inputs inputs{.seed = seed};
-      const Trace before = interpret(original, function, inputs, options.most_steps);
+      Trace before = interpret(original, function, inputs, options.most_steps);
       const std::string obstacle =
           before.took_open_path ? "takes a path that rounding decides" : obstacle_in(before);
       if (!obstacle.empty()) {
@@ -107,8 +116,9 @@ Comparison compare_modules(const Module& original, const Module& changed, const 
         continue;
       }
       ++result.conclusive_runs;
-      const Trace after =
-          interpret(changed, counterpart->second, inputs, options.most_steps * kStepAllowance);
+      Trace after = interpret(changed, counterpart->second, inputs, options.most_steps * kStepAllowance);
+      drop_unseen_writes(before, after);
+      drop_unseen_writes(after, before);
       if (const std::string text = difference_of(before, after); !text.empty()) {
         result.difference = format("{}, seed {}: {}{}", name, seed, text, list_inputs(before));
         return result;

@@ -66,7 +66,9 @@ void Layout::fill_constant(Global constant, std::span<Cell> cells) const {
     const Global global = pending.back();
     pending.pop_back();
     const GlobalInfo& info = module_.globals[global];
-    if (numbers_[global].empty() && (info.kind == GlobalKind::composite || is_composite(info))) {
+    const bool is_opaque = module_.types[info.type].kind == TypeKind::carried;
+    if (numbers_[global].empty() && !is_opaque &&
+        (info.kind == GlobalKind::composite || is_composite(info))) {
       pending.insert(pending.end(), info.members.rbegin(), info.members.rend());
       for (size_t i = info.carried.operands.size(); i-- > 0;)
         pending.emplace_back(info.carried.operands[i].word);
@@ -80,7 +82,10 @@ void Layout::fill_constant(Global constant, std::span<Cell> cells) const {
     } else if (info.kind == GlobalKind::null) {
       for (Cell& cell : part) cell = cell.with_bits(0);
     } else if (info.kind == GlobalKind::carried) {
-      unknown_function(inputs_, scramble(0, signature_of(module_, info.carried)), {}, part);
+      const bool has_filler = is_composite(info) && !info.carried.operands.empty();
+      unknown_function(inputs_, scramble(0, signature_of(module_, info.carried)),
+                       has_filler ? numbers_[Global(info.carried.operands[0].word)] : std::vector<Cell>(),
+                       part);
     }
   }
 }

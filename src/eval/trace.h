@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct Trace {
   uint64_t steps = 0;
   std::vector<Event> events;
   std::map<std::string, Cell> inputs_read;
+  // The workgroup variables that some code of the module may read. Nobody can see what the others hold.
+  std::set<std::string> workgroup_reads;
 };
 
 }  // namespace satura

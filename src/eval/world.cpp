@@ -38,6 +38,19 @@ World::World(const Module& module, const Inputs& inputs, bool is_entry_point, Tr
   // An unused variable may go with its initializer, unless it is an output.
   Writes ignored;
   memory_.publish(Realm::shared, ignored);
+  for (const Function& function : module.functions) note_workgroup_reads(function.body);
+}
+
+void World::note_workgroup_reads(const Body& body) {
+  for (const Value value : body.values()) {
+    const Inst& inst = body[value];
+    if (inst.op == Op::access || inst.op == Op::copy) continue;
+    for (Value root : inst.args().subspan(inst.op == Op::store ? 1 : 0)) {
+      while (body[root].op == Op::access || body[root].op == Op::copy) root = body[root].arg(0);
+      if (body[root].op == Op::global && module_.types[body[root].type].storage == spv::StorageClassWorkgroup)
+        trace_.workgroup_reads.insert(name_of(body[root].global()));
+    }
+  }
 }
 
 // What the outside knows a variable by, since ids do not survive optimization.

@@ -43,6 +43,7 @@ class World {
   void finish(const std::string& what, std::span<const Argument> args, bool keeps_outputs);
 
  private:
+  void note_workgroup_reads(const Body& body);
   std::string name_of(Global variable) const;
   Realm realm_for(const GlobalInfo& variable) const;
   const std::string& signature(Form form);

@@ -11,6 +11,7 @@
 #include "passes/shape_vectors.h"
 #include "passes/simplify.h"
 #include "passes/split_aggregates.h"
+#include "passes/trim_tail.h"
 #include "passes/unroll_loops.h"
 
 namespace satura {
@@ -51,6 +52,7 @@ void simplify_fully(Module& module, Function& function, const Rounds& rounds) {
       has_changed |= ran("forward_copies", forward_copies(module, function));
     }
     if (census[Op::end] == 0) return has_changed;
+    has_changed |= census[Op::return_] > 1 && ran("trim_tail", trim_tail(module, function));
     has_changed |= ran("nest_exits", nest_exits(function));
     has_changed |= census[Op::if_] > 1 && ran("merge_branches", merge_branches(module, function));
     has_changed |= census[Op::switch_] != 0 && ran("merge_cases", merge_cases(module, function));

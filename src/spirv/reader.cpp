@@ -53,7 +53,9 @@ class ModuleReader {
 
   size_t set_function_aside(size_t first) {
     size_t last = first + 1;
-    while (last < instructions_.size() && instructions_[last].opcode() != spv::OpFunctionEnd) ++last;
+    while (last < instructions_.size() && instructions_[last].opcode() != spv::OpFunctionEnd) {
+      if (instructions_[last++].opcode() == spv::OpFunction) fail("another function starts inside this one");
+    }
     if (last == instructions_.size()) fail("the module is cut short inside this function");
     functions_.emplace_back(instructions_.subspan(first, last - first), std::exchange(line_, nullptr));
     return last;

@@ -12,9 +12,9 @@ namespace satura::test {
 namespace {
 
 // In the order of Level.
-constexpr std::array<std::string_view, 3> kLevelNames = {"none", "simplify", "saturate"};
+constexpr std::array<std::string_view, 5> kLevelNames = {"none", "simplify", "saturate", "thorough", "size"};
 constexpr auto kSettings = std::to_array<std::string_view>(
-    {"target", "glslang", "validator", "needs", "compare", "unchanged", "error"});
+    {"target", "flags", "glslang", "validator", "needs", "compare", "unchanged", "error"});
 constexpr std::string_view kWildcard = "...";
 
 std::string squeeze_spaces(std::string_view text) {

@@ -21,7 +21,14 @@ namespace fs = std::filesystem;
 
 using Words = std::vector<uint32_t>;
 
-constexpr std::array kLevels = {Level::none, Level::simplify, Level::saturate};
+constexpr std::array kLevels = {Level::none, Level::simplify, Level::saturate, Level::size};
+
+size_t count_members(const Words& words) {
+  const Module module = read_spirv(words);
+  size_t count = 0;
+  for (const Type type : module.types.keys()) count += module.types[type].members.size();
+  return count;
+}
 
 class FileTest : public testing::Test {
  public:
@@ -67,7 +74,8 @@ class FileTest : public testing::Test {
       if (!is_run(level)) continue;
       SCOPED_TRACE(level_name(level));
       Module after = parse_module(file_.text);
-      run_pipeline(after, {.level = level, .verify_each_pass = true});
+      run_pipeline(after,
+                   {.level = level, .verify_each_pass = true, .out_of_ssa = file_.has_flag("--out-of-ssa")});
       check_output(level, print_module(after));
       through_text(after);
       compare(before, after);
@@ -100,16 +108,21 @@ class FileTest : public testing::Test {
     Module verified = read_spirv(input);
     run_pipeline(verified, {.level = level, .verify_each_pass = true});
 
-    const Result result = optimize(input, {level});
+    const Options options{.level = level, .out_of_ssa = file_.has_flag("--out-of-ssa")};
+    const Result result = optimize(input, options);
     ASSERT_EQ(result.status, Status::optimized) << result.message;
     ASSERT_EQ(file_.complaints(result.words), "") << disassemble(result.words);
     EXPECT_EQ(result.words[1], input[1]) << "the version changed";
     if (is_run(level)) check_output(level, disassemble(result.words));
-    compare(before, read_spirv(result.words));
+    // The interpreter knows a member by its number, which -Os changes.
+    const bool has_new_members =
+        level == Level::size &&
+        count_members(result.words) != count_members(optimize(input, {Level::saturate}).words);
+    compare(before, has_new_members ? std::move(verified) : read_spirv(result.words));
 
     Words swapped = input;
     for (uint32_t& word : swapped) boost::endian::endian_reverse_inplace(word);
-    EXPECT_TRUE(optimize(swapped, {level}).words == result.words)
+    EXPECT_TRUE(optimize(swapped, options).words == result.words)
         << "the other byte order gives another result";
   }
 

@@ -21,6 +21,10 @@ std::vector<fs::path> test_file_paths() {
 
 TestFile::TestFile(fs::path file) : path(std::move(file)), text(read_text(path)), directives(text) {}
 
+bool TestFile::has_flag(const std::string& flag) const {
+  return std::ranges::count(split_words(directives.setting("flags")), flag) != 0;
+}
+
 bool TestFile::needs_newer_tools() const {
   return has("needs") && khronos_tools_year() < std::stoi(directives.setting("needs"));
 }

@@ -19,6 +19,7 @@ struct TestFile {
 
   bool is_ir() const { return path.extension() == ".ir"; }
   bool has(const std::string& setting) const { return directives.settings.contains(setting); }
+  bool has_flag(const std::string& flag) const;
   bool needs_newer_tools() const;
   // For assembly and GLSL.
   std::vector<uint32_t> compile() const;

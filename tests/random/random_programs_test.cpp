@@ -8,6 +8,7 @@
 
 #include "api/pipeline.h"
 #include "eval/compare.h"
+#include "ir/spirv_names.h"
 #include "ir/verify.h"
 #include "spirv/reader.h"
 #include "spirv/writer.h"
@@ -21,16 +22,47 @@ namespace satura::test {
 namespace {
 
 constexpr CompareOptions kRuns{.runs = 8};
-constexpr std::array kLevelNames = {"O0", "O1", "O"};
+
+struct Setting {
+  const char* name;
+  Level level;
+  bool out_of_ssa = false;
+  uint64_t share = 1;  // It runs one in this many of the quick programs.
+};
+void PrintTo(const Setting& setting, std::ostream* out) {
+  *out << setting.name;
+}  // NOLINT(readability-identifier-naming)
+
+constexpr std::array kSettings = {Setting{"O0", Level::none},
+                                  Setting{"O1", Level::simplify},
+                                  Setting{"O", Level::saturate},
+                                  Setting{"Os", Level::size, false, 3},
+                                  Setting{"O3", Level::thorough, false, 3},
+                                  Setting{"OutOfSsa", Level::simplify, true, 2}};
 
 std::string difference(const Module& before, const Module& after) {
   const std::string text = compare_modules(before, after, kRuns).difference;
   return text.empty() ? text : "results differ\n" + text + "\nThe program became:\n" + print_module(after);
 }
 
-std::vector<uint32_t> optimize_and_write(Module& module, Level level) {
-  if (level != Level::none) run_pipeline(module, {.level = level, .verify_each_pass = true});
-  return write_spirv(module, level == Level::none ? Unused::keep : Unused::drop);
+void optimize(Module& module, const Setting& setting) {
+  run_pipeline(module, {.level = setting.level, .verify_each_pass = true, .out_of_ssa = setting.out_of_ssa});
+}
+
+std::vector<uint32_t> write(Module& module, const Setting& setting) {
+  return write_spirv(module, setting.level == Level::none ? Unused::keep : Unused::drop);
+}
+
+std::vector<uint32_t> optimize_and_write(Module& module, const Setting& setting) {
+  optimize(module, setting);
+  return write(module, setting);
+}
+
+bool has_phi(std::span<const uint32_t> words) {
+  for (size_t i = 5; i < words.size(); i += words[i] >> spv::WordCountShift) {
+    if ((words[i] & spv::OpCodeMask) == spv::OpPhi) return true;
+  }
+  return false;
 }
 
 TEST(RandomPrograms, AreValidUseEveryOpAndMostlyRunToTheirEnd) {
@@ -65,32 +97,38 @@ TEST(RandomPrograms, TextParsesBack) {
   });
 }
 
-class AtLevel : public testing::TestWithParam<Level> {};
+class AtLevel : public testing::TestWithParam<Setting> {
+ protected:
+  static uint64_t count(uint64_t quick, uint64_t soaking) {
+    return is_soaking() ? soaking : quick / GetParam().share;
+  }
+};
 
 TEST_P(AtLevel, ResultsSurviveOptimizingWritingAndReading) {
-  check_programs(is_soaking() ? 50'000 : 500, [](const ProgramMaker& make) {
+  check_programs(count(500, 100'000), [](const ProgramMaker& make) {
     const Module original = make().module;
     Module module = make().module;
-    if (GetParam() != Level::none) run_pipeline(module, {.level = GetParam(), .verify_each_pass = true});
+    optimize(module, GetParam());
     if (const std::string text = difference(original, module); !text.empty()) return "optimized, " + text;
-    const std::string text = difference(
-        original, read_spirv(write_spirv(module, GetParam() == Level::none ? Unused::keep : Unused::drop)));
+    const std::vector<uint32_t> words = write(module, GetParam());
+    if (GetParam().out_of_ssa && has_phi(words)) return std::string("a phi is left");
+    const std::string text = difference(original, read_spirv(words));
     return text.empty() ? text : "written, " + text;
   });
 }
 
 // What the writer makes of a program has other shapes than the program, and is what a second tool would see.
 TEST_P(AtLevel, ResultsSurviveASecondRound) {
-  check_programs(is_soaking() ? 20'000 : 150, [](const ProgramMaker& make) {
+  check_programs(count(150, 20'000), [](const ProgramMaker& make) {
     Module module = make().module;
-    const std::vector<uint32_t> words = optimize_and_write(module, Level::none);
+    const std::vector<uint32_t> words = write(module, kSettings[0]);
     Module again = read_spirv(words);
     return difference(read_spirv(words), read_spirv(optimize_and_write(again, GetParam())));
   });
 }
 
 TEST_P(AtLevel, OutputIsValid) {
-  check_programs(is_soaking() ? 5'000 : 100, [](const ProgramMaker& make) -> std::string {
+  check_programs(count(100, 5'000), [](const ProgramMaker& make) -> std::string {
     RandomProgram program = make();
     const std::vector<uint32_t> words = optimize_and_write(program.module, GetParam());
     const std::string errors = validation_errors(words, program.environment);
@@ -98,9 +136,8 @@ TEST_P(AtLevel, OutputIsValid) {
   });
 }
 
-INSTANTIATE_TEST_SUITE_P(RandomPrograms, AtLevel,
-                         testing::Values(Level::none, Level::simplify, Level::saturate),
-                         [](const auto& level) { return kLevelNames[level.index]; });
+INSTANTIATE_TEST_SUITE_P(RandomPrograms, AtLevel, testing::ValuesIn(kSettings),
+                         [](const auto& level) { return level.param.name; });
 
 // The comparison and the shrinking must be able to fail.
 TEST(RandomPrograms, APlantedFaultIsFoundAndShrunk) {

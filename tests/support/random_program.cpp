@@ -88,6 +88,7 @@ class FunctionWriter {
   bool statement() {
     const uint32_t kind = choices_.below(open_.size() < kDeepest ? 32 : 25);
     if (kind == 0) return true;
+    if (choices_.one_in(12)) return idiom();
     if (kind >= 25) return kind < 28 ? if_() : kind < 30 ? loop() : kind == 30 ? switch_() : block();
     if (kind < 4) {
       observe(values_.latest_number());
@@ -105,6 +106,47 @@ class FunctionWriter {
     } else if (program_.repertoire == Repertoire::everything) {
       carried();
     }
+    return true;
+  }
+
+  // What passes look for, and chance alone seldom makes.
+  bool idiom() {
+    const Type aggregate = choices_.among(program_.palette.aggregates);
+    switch (choices_.below(4)) {
+      case 0: fill_table(variable(aggregate, false)); return true;
+      case 1: return use_copy(variable(aggregate));
+      case 2: observe(values_.lane_by_lane()); return true;
+      default: return if_() && if_();
+    }
+  }
+
+  void use_part_of(Value root) {
+    const Value value = load(part_of(root));
+    if (values_.type_of(value).is_scalar_or_vector()) observe(value);
+  }
+
+  void fill_table(Value table) {
+    const TypeInfo& type = module_.types[values_.type_of(table).element];
+    for (uint32_t i = 0; i < type.count; ++i) {
+      const Type member = module_.types[type.member(i)].signless;
+      const Value value =
+          module_.types[member].sort == Sort::none ? values_.pick(member) : values_.splat(member, i % 2);
+      store(access(table, type.member(i), {values_.splat(i32(), i)}), value);
+    }
+    use_part_of(table);
+  }
+
+  // As an inlined call does with its argument.
+  bool use_copy(Value original) {
+    const Value copy = variable(values_.type_of(original).element, false);
+    use_part_of(original);
+    store(copy, load(original));
+    if (!statements(choices_.below(4))) return false;
+    const Value part = part_of(choices_.one_in(4) ? original : copy);
+    if (choices_.one_in(2)) store(part, values_.pick(values_.type_of(part).element));
+    use_part_of(copy);
+    if (choices_.one_in(2)) store(original, load(copy));
+    if (choices_.one_in(2)) use_part_of(original);
     return true;
   }
 
@@ -134,7 +176,10 @@ class FunctionWriter {
       const uint32_t storage = values_.type_of(root).storage;
       return is_written && (storage == spv::StorageClassInput || storage == spv::StorageClassPushConstant);
     });
-    Value pointer = choices_.among(roots);
+    return part_of(choices_.among(roots));
+  }
+
+  Value part_of(Value pointer) {
     const uint32_t storage = values_.type_of(pointer).storage;
     const bool has_layout = storage != spv::StorageClassFunction && storage != spv::StorageClassPrivate;
     std::vector<Value> indices;
@@ -157,9 +202,9 @@ class FunctionWriter {
     store(pointer, values_.pick(values_.type_of(pointer).element));
   }
 
-  Value variable(Type type) {
+  Value variable(Type type, bool is_set = true) {
     const Inst inst{.op = Op::variable, .type = module_.types.pointer(spv::StorageClassFunction, type)};
-    const uint32_t way = choices_.below(16);
+    const uint32_t way = is_set ? choices_.below(16) : 15;
     if (way < 4) {
       const Global zero = module_.zero(module_.types[type].signless);
       const Inst initializer{.op = Op::constant, .type = module_.types[type].signless, .imm = zero.index};
@@ -232,6 +277,9 @@ class FunctionWriter {
     if (choices_.one_in(2)) {
       carry(spv::OpAtomicIAdd, i32(), Effect::unknown,
             {result_slot(false), number(spv::ScopeDevice), number(0), values_.pick(i32())});
+    } else if (!is_fragment() && choices_.one_in(2)) {
+      carry(spv::OpGroupNonUniformBroadcastFirst, i32(), Effect::convergent,
+            {number(spv::ScopeSubgroup), values_.pick(i32())});
     } else if (is_fragment()) {
       const Type type = module_.types.numeric(Sort::floating, 32, 1 + choices_.below(2));
       carry(spv::OpDPdx, type, Effect::guarded, {values_.pick(type)});
@@ -379,7 +427,9 @@ class FunctionWriter {
     std::vector<Type> types = some_types();
     std::vector<Value> args = values_.pick(types);
     args.push_back(values_.splat(i32(), 0));
-    const Value opener = open({.op = Op::loop, .imm = Inst::detail_imm(Form().index)}, args, some_types());
+    const FormInfo unroll{.inst = {spv::OpLoopMerge, {Operand::literal(spv::LoopControlUnrollMask)}}};
+    const Form control = choices_.one_in(3) ? module_.forms.intern(unroll) : Form();
+    const Value opener = open({.op = Op::loop, .imm = Inst::detail_imm(control.index)}, args, some_types());
     const std::vector<Value> carried = params(types);
     const Value counter = params(std::array{i32()})[0];
     const bool tests_last = choices_.one_in(3);
@@ -487,6 +537,7 @@ void add_callee(Program& program) {
     function.parameters.push_back(
         module.types.pointer(spv::StorageClassFunction, any_declared_type(program)));
   }
+  if (program.choices.one_in(3)) function.control = spv::FunctionControlDontInlineMask;
   FunctionWriter(program, function, program.choices.below(16)).write();
   program.callees.push_back(module.functions.add(std::move(function)));
 }
@@ -500,6 +551,8 @@ RandomProgram random_program(Choices& choices, Repertoire repertoire) {
   module.capabilities.insert(module.capabilities.end(),
                              {spv::CapabilityInt8, spv::CapabilityInt16, spv::CapabilityInt64,
                               spv::CapabilityFloat16, spv::CapabilityFloat64});
+  if (skeleton.environment == "vulkan1.3")
+    module.capabilities.push_back(spv::CapabilityGroupNonUniformBallot);
   Program program{module, choices, repertoire};
   choose_palette(program);
   declare_variables(program);

@@ -112,6 +112,9 @@ Value RandomValues::latest_number() {
 }
 
 Value RandomValues::condition() {
+  const bool can_repeat = std::ranges::count(visible_, last_condition_, &Visible::value) != 0;
+  if (can_repeat && choices_.one_in(4))
+    return choices_.one_in(3) ? apply(Op::bnot, {last_condition_}) : last_condition_;
   if (choices_.one_in(4)) return pick(module_.types.boolean());
   const Value number = with_lanes(latest_number(), 1);
   const TypeInfo& type = type_of(number);
@@ -119,7 +122,7 @@ Value RandomValues::condition() {
   const Op op = type.sort == Sort::floating ? choices_.among({Op::flt, Op::fleu})
                                             : choices_.among({Op::ult, Op::sle, Op::ine, Op::ieq});
   const Value other = choices_.one_in(2) ? pick(type.signless) : constant(type.signless);
-  return choices_.one_in(2) ? apply(op, {number, other}) : apply(op, {other, number});
+  return last_condition_ = choices_.one_in(2) ? apply(op, {number, other}) : apply(op, {other, number});
 }
 
 Value RandomValues::index(uint32_t bound) {
@@ -165,6 +168,17 @@ Value RandomValues::shuffle(Type type) {
     map.set(lane, choices_.below(type_of(args.back()).lanes));
   }
   return add({.op = Op::swizzle, .type = type, .imm = map.bits()}, args);
+}
+
+Value RandomValues::lane_by_lane() {
+  const Type type = module_.types.with_lanes(palette_.numbers[0], 2 + choices_.below(3));
+  const Value source = apply(Op::ixor, {pick(type), pick(type)});
+  const Op op = choices_.among({Op::iadd, Op::isub, Op::umin});
+  std::vector<Value> lanes;
+  while (lanes.size() < module_.types[type].lanes)
+    lanes.push_back(
+        apply(choices_.one_in(6) ? Op::imul : op, {with_lanes(source, 1), pick(palette_.numbers[0])}));
+  return apply(Op::imul, {add({.op = Op::swizzle, .type = type}, lanes), source});
 }
 
 Value RandomValues::take_apart() {

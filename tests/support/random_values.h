@@ -43,6 +43,8 @@ class RandomValues {
   Value index(uint32_t bound);
   Value latest_number();
   Value convert(Value number, Type type);
+  // A vector whose lanes are computed one by one, mostly by one op.
+  Value lane_by_lane();
   // Adds an expression.
   void grow();
 
@@ -72,6 +74,7 @@ class RandomValues {
   std::vector<Visible> visible_;
   Table<Value, uint32_t> depths_;
   uint32_t depth_ = 0;
+  Value last_condition_;
 };
 
 }  // namespace satura::test

@@ -12,6 +12,7 @@ shared int seen;
 void main() {
   Pair pair = pairs[0];
   seen = key;
+  barrier();
   if (seen > 0) pair.low = pair.high;
   pairs[1] = pair;
 }

@@ -1,0 +1,24 @@
+#include "passes/trim_tail.h"
+
+#include "analysis/liveness.h"
+
+namespace satura {
+
+bool trim_tail(const Module& module, Function& function) {
+  Body& body = function.body;
+  if (module.types[function.result].kind != TypeKind::void_) return false;
+  Value first_idle;
+  Value construct;
+  for (Value value = body.values().past().previous(); value; value = value.previous()) {
+    const Inst& inst = body[value];
+    if (inst.op == Op::discard || inst.op == Op::halt || has_side_effect(module, inst)) break;
+    if (inst.op == Op::end && !construct) construct = inst.link();
+    if (value == construct) first_idle = std::exchange(construct, {});
+  }
+  if (!first_idle) return false;
+  for (const Value value : HandleRange(first_idle, body.values().past())) body.edit(value) = {};
+  body.add({.op = Op::return_});
+  return true;
+}
+
+}  // namespace satura
