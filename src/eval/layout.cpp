@@ -5,6 +5,7 @@
 #include "eval/evaluate_cells.h"
 #include "eval/unknown.h"
 #include "ir/spirv_names.h"
+#include "spirv/opcodes.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -129,17 +130,21 @@ std::vector<Cell> Layout::specialize_op(const GlobalInfo& constant) const {
   if (is_composite(constant) && all.size() == type.lanes) return all;
 
   std::vector<Cell> cells(type.lanes, blank_cell(type));
-  if (constant.carried.opcode == spv::OpSpecConstantOp && all.size() == operands.size() * type.lanes) {
-    const uint32_t opcode = constant.carried.operands[0].word;
-    const auto* row = std::ranges::find_if(kOpTable, [&](const OpInfo& op) {
-      return op.encoding.set == Encoding::Set::core && op.encoding.opcode == opcode &&
-             (op.traits & kLanewise) != 0;
-    });
-    if (row != kOpTable.end() && row->arity == operands.size()) {
-      const auto op = static_cast<Op>(row - kOpTable.begin());
-      const bool traps = evaluate_cells(module_, op, {}, operands, type, cells) != Hazard::none;
-      return traps ? std::vector<Cell>(type.lanes, blank_cell(type)) : cells;
-    }
+  const std::span<const Operand> words = constant.carried.operands;
+  const uint32_t opcode = constant.carried.opcode == spv::OpSpecConstantOp ? words[0].word : 0;
+  const bool picks_lanes = opcode == spv::OpCompositeExtract || opcode == spv::OpVectorShuffle;
+  if (picks_lanes && !operands.empty() && words.size() == 1 + operands.size() + type.lanes &&
+      std::ranges::all_of(words.last(type.lanes), [&](Operand lane) { return lane.word < all.size(); }) &&
+      operands[0].type->kind == TypeKind::vector) {
+    std::ranges::transform(words.last(type.lanes), cells.begin(),
+                           [&](Operand lane) { return all[lane.word]; });
+    return cells;
+  }
+  const Op op = mirrored(opcode) != Op::nop ? mirrored(opcode) : op_for(Encoding::Set::core, opcode);
+  if (has(op, kLanewise) && info(op).arity == operands.size() && all.size() == operands.size() * type.lanes) {
+    if (op == mirrored(opcode)) std::ranges::reverse(operands);
+    const bool traps = evaluate_cells(module_, op, {}, operands, type, cells) != Hazard::none;
+    return traps ? std::vector<Cell>(type.lanes, blank_cell(type)) : cells;
   }
   unknown_function(inputs_, scramble(0, signature_of(module_, constant.carried)), all, cells);
   return cells;

@@ -6,6 +6,7 @@
 #include "common/arguments.h"
 #include "common/module_file.h"
 #include "common/system.h"
+#include "passes/dead_code.h"
 #include "spirv/reader.h"
 #include "text/parser.h"
 #include "text/printer.h"
@@ -31,6 +32,7 @@ int run(PrintCommand command) {
     PipelineOptions pipeline = pipeline_options(command.options, rules.rulebook());
     pipeline.verify_each_pass = true;
     run_pipeline(module, pipeline);
+    if (pipeline.level != Level::none) remove_dead_code(module);
     for (const std::string& warning : rules.warnings()) report("warning", warning);
     const std::string text = print_module(module);
     place = output_name("-");

@@ -73,6 +73,11 @@ class ControlFlowWriter {
     bool repeats = false;
   };
 
+  struct Condition {
+    uint32_t id;
+    bool is_negated;
+  };
+
   // A conditional branch without a merge instruction, whose second way is a block that is still empty.
   struct Split {
     size_t label_word = 0, end = 0;
@@ -101,6 +106,16 @@ class ControlFlowWriter {
     }
     code_.add(opcode, operands, more);
     block_ = 0;
+  }
+
+  Condition condition_of(const Inst& branch) {
+    const bool is_negated = schedule_[branch.arg(0)] == Placement::absorbed;
+    return {values_.id(is_negated ? body_[branch.arg(0)].arg(0) : branch.arg(0)), is_negated};
+  }
+
+  void branch(Condition condition, uint32_t if_true, uint32_t if_false) {
+    if (condition.is_negated) std::swap(if_true, if_false);
+    end_block(spv::OpBranchConditional, {condition.id, if_true, if_false});
   }
 
   void go_on_in_new_block() {
@@ -192,7 +207,7 @@ class ControlFlowWriter {
         is_written_[skipped] = 1;
       return;
     }
-    const uint32_t condition = values_.id(inst.arg(0));
+    const Condition condition = condition_of(inst);
     for (size_t i = 0; i < 2 && writing == Writing::natural && inst.detail() == 0; ++i) {
       if (exits[i] && body_[exits[i]].link() != opener) return leave_if(opener, condition, exits[i], i == 0);
     }
@@ -216,14 +231,13 @@ class ControlFlowWriter {
       open.edges.add(block_, direct_args);
       is_written_[direct] = 1;
     }
-    end_block(spv::OpBranchConditional,
-              {condition, labels[0] != 0 ? labels[0] : open.merge, labels[1] != 0 ? labels[1] : open.merge});
+    branch(condition, labels[0] != 0 ? labels[0] : open.merge, labels[1] != 0 ? labels[1] : open.merge);
     open.arms = {{labels[1]}, {labels[0]}};
     start_arm(opener);
   }
 
   // One arm only leaves, so the other needs no construct around it.
-  void leave_if(Value opener, uint32_t condition, Value exit, bool leaves_if_true) {
+  void leave_if(Value opener, Condition condition, Value exit, bool leaves_if_true) {
     const Ids args = edge_args(exit);
     Open& target = construct(body_[exit].link());
     target.edges.add(block_, args);
@@ -232,9 +246,8 @@ class ControlFlowWriter {
     const uint32_t rest = fresh();
     split_ = {.from = block_, .other_way = target.merge};
     values_.set_position(body_[opener].origin);
-    end_block(spv::OpBranchConditional,
-              {condition, leaves_if_true ? target.merge : rest, leaves_if_true ? rest : target.merge});
-    split_.label_word = code_.size() - (leaves_if_true ? 1 : 2);
+    branch(condition, leaves_if_true ? target.merge : rest, leaves_if_true ? rest : target.merge);
+    split_.label_word = code_.size() - (leaves_if_true != condition.is_negated ? 1 : 2);
     start_block(rest);
     split_.end = code_.size();
     push(opener, false);
@@ -337,8 +350,8 @@ class ControlFlowWriter {
     const Value first_exit = lone_exit(loop.latch);
     const bool leaves_if_true = body_[first_exit].link() == loop.opener;
     loop.edges.add(block_, edge_args(leaves_if_true ? first_exit : lone_exit(latch.link())));
-    end_block(spv::OpBranchConditional, {values_.id(latch.arg(0)), leaves_if_true ? loop.merge : loop.header,
-                                         leaves_if_true ? loop.header : loop.merge});
+    branch(condition_of(latch), leaves_if_true ? loop.merge : loop.header,
+           leaves_if_true ? loop.header : loop.merge);
   }
 
   void exit(Value edge) {

@@ -113,12 +113,14 @@ class Schedule::Planner {
     if (region) slots_[region].has_code = true;
   }
 
-  // One instruction can reach through several levels of an aggregate, or take a scalar for a vector.
+  // One instruction can reach through several levels of an aggregate, take a scalar for a vector, or swap its
+  // targets.
   bool can_absorb(const Inst& user, size_t i) const {
     const Inst& operand = body_[user.arg(i)];
     switch (user.op) {
       case Op::swizzle:
         return user.arg_count == 1 && is_plain_extract(operand) && !module_.types[operand.type].is_scalar();
+      case Op::if_: return operand.op == Op::bnot && !keeps_unused_;
       case Op::extract: return is_plain_extract(operand);
       case Op::fmul: return is_splat(operand) && (i == 1 || !is_splat(body_[user.arg(1)]));
       case Op::select: return i == 0 && is_splat(operand) && module_.version >= 0x10400;
