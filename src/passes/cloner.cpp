@@ -18,6 +18,10 @@ Value Cloner::copy(Value value) {
   Inst inst = from()[value];
   if (inst.op == Op::nop) return {};
   if (is_edge_terminator(inst.op)) inst.imm = copy_of_[inst.link()].index;
+  // Nothing can stand between a switch and its cases, so their arguments are made first.
+  for (Value marker = inst.link(); inst.op == Op::switch_ && from()[marker].op == Op::case_;
+       marker = from()[marker].link())
+    args(from()[marker]);
   return copy_of_[value] = to_->add(inst, args(inst));
 }
 
