@@ -76,7 +76,7 @@ class IntegerTransfer {
     return a;
   }
 
- private:
+  // Before tightening, so that a solver can check the two steps apart.
   static Facts loose_result(Op op, uint32_t bits, std::span<const Facts> operands) {
     const Facts& a = operands.front();
     const Facts& b = operands[operands.size() > 1 ? 1 : 0];
@@ -124,6 +124,7 @@ class IntegerTransfer {
     }
   }
 
+ private:
   static Facts complement(const Facts& a) {
     return {a.ones, a.zeros, ~a.high, ~a.low, ~a.signed_high, ~a.signed_low};
   }

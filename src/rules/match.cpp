@@ -45,8 +45,15 @@ uint64_t answer(Builtin question, const FloatFacts& facts, uint32_t bits) {
   }
 }
 
-// For one lane of constants.
-uint64_t answer(Builtin question, const TypeInfo& type, uint64_t a, uint64_t b) {
+void widen(const Types& types, Constant& constant, Type type) {
+  if (constant.type == type) return;
+  std::fill_n(constant.lanes.begin() + 1, types[type].lanes - 1, constant.lanes[0]);
+  constant.type = type;
+}
+
+}  // namespace
+
+uint64_t answer_for_constants(Builtin question, const TypeInfo& type, uint64_t a, uint64_t b) {
   if (type.sort != Sort::floating) return answer(question, IntegerFacts<Word>::exactly(Word(a, type.bits)));
   const double number = decode_float(a, type.bits);
   switch (question) {
@@ -61,14 +68,6 @@ uint64_t answer(Builtin question, const TypeInfo& type, uint64_t a, uint64_t b) 
     default: return answer(question, FloatFacts::exactly(number), type.bits);
   }
 }
-
-void widen(const Types& types, Constant& constant, Type type) {
-  if (constant.type == type) return;
-  std::fill_n(constant.lanes.begin() + 1, types[type].lanes - 1, constant.lanes[0]);
-  constant.type = type;
-}
-
-}  // namespace
 
 uint8_t literal_bits(const Module& module, const Inst& constant) {
   const TypeInfo& type = module.types[constant.type];
@@ -222,8 +221,8 @@ bool TermEvaluator::evaluate_builtin(const Term& term, Constant& result) const {
   const uint32_t count = std::max<uint32_t>(type.lanes, second_count);
   result.type = type_of(term, count);
   for (uint32_t lane = 0; lane < count; ++lane) {
-    result.lanes[lane] =
-        answer(term.builtin, type, a.lanes[lane % type.lanes], second.lanes[lane % second_count]);
+    result.lanes[lane] = answer_for_constants(term.builtin, type, a.lanes[lane % type.lanes],
+                                              second.lanes[lane % second_count]);
   }
   return true;
 }

@@ -61,6 +61,9 @@ class TermEvaluator {
   const Match& match_;
 };
 
+// What a builtin says of one lane. Only those that take two operands read `b`.
+uint64_t answer_for_constants(Builtin question, const TypeInfo& type, uint64_t a, uint64_t b);
+
 // The `literal_bit` of each lane of a constant.
 uint8_t literal_bits(const Module& module, const Inst& constant);
 

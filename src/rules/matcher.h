@@ -87,6 +87,10 @@ class Matcher {
            (type.bits >= 32 || module_.allows_arithmetic(type.scalar));
   }
 
+  static bool is_long_vector(const TypeInfo& type) {
+    return type.kind == TypeKind::vector && type.lanes > kMostMixedLanes;
+  }
+
   // One lane, at the instruction that computes it.
   std::pair<Value, uint32_t> source_of(const View& view, uint32_t lane) const {
     const Inst& inst = body_[view.value];
@@ -185,16 +189,19 @@ class Matcher {
     path.flags = stricter(path.flags, has_floats ? inst.flags : inst.flags | flag::kFloatFreedoms);
     path.has_floats |= has_floats;
 
-    // An op that mixes lanes matches only as a whole, or as a scalar that is repeated.
+    // An op that mixes lanes matches only as a whole, or as a scalar that is repeated. A repeated
+    // `normalize` of a scalar is no unit vector.
     const View& view = match_.views[index];
     const bool is_lanewise = has(inst.op, kLanewise);
     const uint32_t count = match_.types[index]->lanes;
-    if (!is_lanewise && count > 1 && (view.count != count || view.lanes != LaneMap::identity(count)))
-      return false;
+    if (!is_lanewise && is_long_vector(*match_.types[index])) return false;
+    const bool is_whole_only = !is_lanewise && (count > 1 || has(inst.op, kMixesLanes));
+    if (is_whole_only && (view.count != count || view.lanes != LaneMap::identity(count))) return false;
 
     const std::span<const uint8_t> operands = match_.terms[index].operands();
     for (size_t i = 0; i < operands.size(); ++i) {
       const Value arg = ways_.canonical(inst.arg(i));
+      if (!is_lanewise && is_long_vector(module_.types[body_[arg].type])) return false;
       match_.views[operands[i]] =
           through_swizzle(is_lanewise ? View{arg, view.count, view.lanes}
                                       : View::whole(arg, module_.types[body_[arg].type].lanes));

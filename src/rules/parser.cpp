@@ -36,12 +36,6 @@ constexpr std::array<Operator, 21> kOperators = {{
     {"!", 0, Op::nop, Op::nop, Op::bnot},
 }};
 
-// In the order of Builtin.
-constexpr std::array<std::string_view, 14> kBuiltinNames = {
-    "bits",        "lanes",      "is_not_const", "has_one_digit", "is_benign_sum", "is_exact_product",
-    "known_zeros", "known_ones", "lowest",       "highest",       "signed_lowest", "signed_highest",
-    "is_a_number", "is_integral"};
-
 constexpr std::string_view kLaneNames = "xyzwefghijklmnop";
 
 constexpr std::array<std::pair<std::string_view, Flags>, 5> kFreedomNames = {{

@@ -13,6 +13,8 @@
 namespace satura {
 
 constexpr size_t kMaxPatternTerms = 24, kMaxRuleTerms = 192;
+// An op that mixes lanes is matched, and proved, on vectors of up to this many.
+constexpr uint32_t kMostMixedLanes = 4;
 
 // Functions that a rule may call besides the ops.
 enum class Builtin : uint8_t {
@@ -34,6 +36,11 @@ enum class Builtin : uint8_t {
   is_a_number,
   is_integral,
 };
+constexpr std::array<std::string_view, 14> kBuiltinNames = {
+    "bits",        "lanes",      "is_not_const", "has_one_digit", "is_benign_sum", "is_exact_product",
+    "known_zeros", "known_ones", "lowest",       "highest",       "signed_lowest", "signed_highest",
+    "is_a_number", "is_integral"};
+constexpr std::string_view name_of(Builtin builtin) { return kBuiltinNames[static_cast<size_t>(builtin)]; }
 
 // A node of a pattern, a condition or a replacement. Terms name each other by position within their rule.
 struct Term {
@@ -75,8 +82,9 @@ enum class RuleKind : uint8_t {
 constexpr size_t kRuleKindCount = 3;
 
 struct Rule {
-  std::string_view name;     // The members of a family share it.
-  std::string_view options;  // Those that must be on, or off if they start with `!`. A space ends each.
+  std::string_view name;       // The members of a family share it.
+  std::string_view options;    // Those that must be on, or off if they start with `!`. A space ends each.
+  std::string_view variables;  // The names that the pattern binds, in order. A space ends each.
   RuleKind kind = RuleKind::simplification;
   bool is_equality = false;  // Both sides have the same bits and are equally defined.
   Flags needs;

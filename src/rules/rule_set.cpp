@@ -103,7 +103,7 @@ bool is_too_large(const RuleSyntax& syntax) {
 
 }  // namespace
 
-std::vector<std::string> RuleSet::load(std::string_view file_name, std::string_view text) {
+void RuleSet::load_rules(std::string_view file_name, std::string_view text) {
   const RuleSource source(file_name, text);
   std::vector<Definition> definitions = standard_definitions();
   for (const RuleSyntax& syntax : parse_rule_file(source, definitions)) {
@@ -113,7 +113,6 @@ std::vector<std::string> RuleSet::load(std::string_view file_name, std::string_v
     add(source, syntax, syntax.name.text);
   }
   build_index();
-  return {};
 }
 
 void RuleSet::add(const RuleSource& source, const RuleSyntax& syntax, std::string_view name) {
@@ -121,6 +120,13 @@ void RuleSet::add(const RuleSource& source, const RuleSyntax& syntax, std::strin
   Rule& rule = rules_.emplace_back(syntax.rule);
   rule.name = *strings_.emplace(name).first;
   rule.options = *strings_.emplace(syntax.options).first;
+  std::string variables;
+  for (const TermSyntax& written : syntax.terms) {
+    const bool is_bound_here =
+        written.term.kind == Term::Kind::variable || written.term.kind == Term::Kind::constant;
+    if (is_bound_here) variables.append(written.token.text) += ' ';
+  }
+  rule.variables = *strings_.insert(variables).first;
   rule.is_equality = is_equality(syntax);
   rule.first_term = static_cast<uint32_t>(terms_.size());
   for (const TermSyntax& written : syntax.terms) terms_.push_back(written.term);

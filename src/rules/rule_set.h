@@ -22,6 +22,8 @@ class RuleSet {
   // Adds the rules of one file. A mistake throws InvalidInput, which gives FILE:LINE:COLUMN. A file named
   // `*.py` is in NIR's notation, and a message comes back for each entry of it that is skipped.
   std::vector<std::string> load(std::string_view file_name, std::string_view text);
+  // Whatever its name, the file is in satura's notation.
+  void load_rules(std::string_view file_name, std::string_view text);
   // Their names must outlive the set.
   void append(const RuleTables& others);
 
@@ -34,6 +36,7 @@ class RuleSet {
   RuleTables tables() const { return {rules_, terms_, index_, bucket_starts_}; }
 
  private:
+  std::vector<std::string> load_nir(const RuleSource& file);
   void add(const RuleSource& source, const RuleSyntax& syntax, std::string_view name);
   void build_index();
 

@@ -17,14 +17,20 @@ std::vector<std::pair<std::string_view, uint64_t>> Rulebook::counts() const {
   return sorted;
 }
 
+void Rulebook::refuse(std::string_view name) {
+  for (const Rule& rule : tables_.rules) {
+    if (rule.name == name) is_refused_[index_of(rule)] = true;
+  }
+}
+
 bool Rulebook::retire_loop(std::span<const Rule* const> nested) {
   std::string names;
   bool has_retired = false;
   for (auto rule = nested.begin(); rule != nested.end(); ++rule) {
     if (std::count(rule + 1, nested.end(), *rule) != 1) continue;
     names += format("{}'{}'", names.empty() ? "" : ", ", (*rule)->name);
-    if (index_of(**rule) >= is_retired_.size() || is_retired(**rule)) continue;
-    is_retired_[index_of(**rule)] = true;
+    if (index_of(**rule) >= user_rules_ || !allows(**rule)) continue;
+    refuse((*rule)->name);
     has_retired = true;
   }
   if (has_retired) {

@@ -15,20 +15,24 @@ class Rulebook {
  public:
   // The first `user_rules` of the tables are the user's.
   explicit Rulebook(const RuleTables& tables = builtin_rules(), size_t user_rules = 0)
-      : tables_(tables), counts_(tables.rules.size()), is_retired_(user_rules) {}
+      : tables_(tables),
+        user_rules_(user_rules),
+        counts_(tables.rules.size()),
+        is_refused_(tables.rules.size()) {}
 
   const RuleTables& tables() const { return tables_; }
 
+  // `build_replacement` asks before each rewrite of either tier, and counts those that it makes.
+  bool allows(const Rule& rule) const { return !is_refused_[index_of(rule)]; }
   void count(const Rule& rule) { ++counts_[index_of(rule)]; }
   // By name, the most frequent first. A family counts as one rule.
   std::vector<std::pair<std::string_view, uint64_t>> counts() const;
 
+  // From now on, with all its family.
+  void refuse(std::string_view name);
   // Takes the rules that were nested in each other when the budget ran out. Those of the user's that come
-  // more than once are not applied again, and get a warning. Returns whether there were any.
+  // more than once are refused, with a warning. Returns whether there were any.
   bool retire_loop(std::span<const Rule* const> nested);
-  bool is_retired(const Rule& rule) const {
-    return index_of(rule) < is_retired_.size() && is_retired_[index_of(rule)];
-  }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
   // What builders apply.
@@ -38,8 +42,9 @@ class Rulebook {
   size_t index_of(const Rule& rule) const { return static_cast<size_t>(&rule - tables_.rules.data()); }
 
   RuleTables tables_;
+  size_t user_rules_;
   std::vector<uint32_t> counts_;
-  std::vector<bool> is_retired_;
+  std::vector<bool> is_refused_;
   std::vector<std::string> warnings_;
 };
 

@@ -1,5 +1,6 @@
-// Divides a file into definitions and rules, and spells out the members of each family.
+// Divides a file into definitions, lists and rules, and spells out the members of each family.
 #include <algorithm>
+#include <map>
 
 #include "rules/syntax.h"
 
@@ -15,7 +16,8 @@ bool starts_statement(std::span<const Token> tokens) {
   if (tokens[1].text == ":") return true;
   const bool has_kind = tokens[0].text == "explore" || tokens[0].text == "lower";
   return (has_kind && tokens[2].text == ":") ||
-         (tokens[0].text == "define" && tokens[1].kind == Token::Kind::word);
+         (tokens[0].text == "define" && tokens[1].kind == Token::Kind::word) ||
+         (tokens[0].text == "list" && tokens[2].text == "=");
 }
 
 Tokens closed(std::span<const Token> part) {
@@ -119,10 +121,24 @@ class Statement {
   TokenCursor cursor_;
 };
 
+// The name of a list stands for its values, after `in`.
+Tokens with_lists_spelled_out(const Tokens& tokens, const std::map<std::string_view, Tokens>& lists) {
+  Tokens result;
+  std::string_view before;
+  for (const Token& token : tokens) {
+    const auto list = before == "in" ? lists.find(token.text) : lists.end();
+    const auto put = list == lists.end() ? std::span(&token, 1) : std::span(list->second);
+    result.insert(result.end(), put.begin(), put.end());
+    before = token.text;
+  }
+  return result;
+}
+
 }  // namespace
 
 std::vector<RuleSyntax> parse_rule_file(const RuleSource& source, std::vector<Definition>& definitions) {
   std::vector<RuleSyntax> rules;
+  std::map<std::string_view, Tokens> lists;
   const Tokens all = source.tokens();
   for (std::span<const Token> rest = all; rest.size() > 1;) {
     size_t length = rest.size() > 3 && rest[2].text == ":" ? 2 : 1;
@@ -134,8 +150,12 @@ std::vector<RuleSyntax> parse_rule_file(const RuleSource& source, std::vector<De
       definitions.push_back(Statement(source, tokens).definition());
       continue;
     }
+    if (tokens.size() > 3 && tokens[0].text == "list" && tokens[2].text == "=") {
+      lists[tokens[1].text].assign(tokens.begin() + 3, tokens.end() - 1);
+      continue;
+    }
     const size_t first = rules.size();
-    for (const Tokens& member : Statement(source, tokens).members()) {
+    for (const Tokens& member : Statement(source, with_lists_spelled_out(tokens, lists)).members()) {
       RuleSyntax& rule = rules.emplace_back(parse_rule(source, member, definitions));
       rule.continues_family = rules.size() > first + 1;
       infer_types(source, rule);

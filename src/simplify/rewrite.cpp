@@ -152,7 +152,7 @@ class Replacement {
 }  // namespace
 
 Value build_replacement(Builder& builder, const Match& match, const Inst& root) {
-  if (builder.rules().is_retired(*match.rule)) return {};
+  if (!builder.rules().allows(*match.rule)) return {};
   const Value value = Replacement(builder, match, root).build();
   if (value) builder.rules().count(*match.rule);
   return value;
@@ -167,7 +167,7 @@ Value Rewriter::rewrite(Builder& builder, const Inst& root) {
   const PlainValues values{builder.body()};
   Matcher matcher(builder.module(), builder.body(), builder.licence(), builder.facts(), values,
                   [&](const Match& match) {
-                    if (builder.rules().is_retired(*match.rule)) return false;
+                    if (!builder.rules().allows(*match.rule)) return false;
                     if (depth_ == under_way_.size() || rewrites_left_ == 0) {
                       has_looped_ |= builder.rules().retire_loop(std::span(under_way_).first(depth_));
                       return true;

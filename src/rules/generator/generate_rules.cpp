@@ -17,9 +17,9 @@ int number(Enum value) {
 }
 
 std::string initializer(const Rule& rule) {
-  return format("{{\"{}\", \"{}\", RuleKind({}), {}, Flags({}), {}, {}, {}, {}}}", rule.name, rule.options,
-                number(rule.kind), rule.is_equality, rule.needs.bits(), rule.first_term, rule.pattern_size,
-                rule.replacement, rule.condition);
+  return format("{{\"{}\", \"{}\", \"{}\", RuleKind({}), {}, Flags({}), {}, {}, {}, {}}}", rule.name,
+                rule.options, rule.variables, number(rule.kind), rule.is_equality, rule.needs.bits(),
+                rule.first_term, rule.pattern_size, rule.replacement, rule.condition);
 }
 
 std::string initializer(const Term& term) {
@@ -50,7 +50,7 @@ void generate(const std::string& output, std::span<const std::string> inputs) {
   for (const std::string& path : inputs) {
     const std::ifstream file(path, std::ios::binary);
     if (!file) fail("cannot read {}", path);
-    rules.load(path, (std::ostringstream() << file.rdbuf()).str());
+    rules.load_rules(path, (std::ostringstream() << file.rdbuf()).str());
   }
   const RuleTables tables = rules.tables();
   std::ofstream file(output);

@@ -1,0 +1,117 @@
+#include <gmock/gmock.h>
+
+#include "rules/rule_set.h"
+#include "support/error.h"
+#include "tests/rules/rewritten.h"
+
+namespace satura::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+std::string after(std::string_view entry, std::string_view parameters, std::string_view lines,
+                  const std::vector<std::string>& options = {}) {
+  const Rewritten result =
+      rewritten("nir.py", format("a = 'a'\nrules = [{}]", entry), parameters, lines, options);
+  EXPECT_THAT(result.warnings, IsEmpty());
+  return result.text;
+}
+
+TEST(NirNotation, ReadsConstantsSizesAndPredicates) {
+  constexpr std::string_view kEntry = "(('udiv', a, '#b@32(is_power_of_two)'), ('ushr', a, ('find_lsb', b)))";
+  EXPECT_THAT(after(kEntry, "%a: i32", "%r = udiv %a, 8"), HasSubstr("ushr %a, 3"));
+  EXPECT_THAT(after(kEntry, "%a: i32", "%r = udiv %a, 6"), HasSubstr("udiv %a, 6"));
+  EXPECT_THAT(after(kEntry, "%a: i16", "%r = udiv %a, 8"), HasSubstr("udiv %a, 8"));
+}
+
+TEST(NirNotation, ATildeNeedsTheLicenceAndAnOptionMustBeOn) {
+  constexpr std::string_view kEntry =
+      "(('~fadd', a, 0.0), a, 'options->lower_x || options->lower_y && !options->z')";
+  EXPECT_THAT(after(kEntry, "%a: f32", "%r = fadd %a, 0.0 [fast]", {"lower_x"}), HasSubstr("return %a"));
+  EXPECT_THAT(after(kEntry, "%a: f32", "%r = fadd %a, 0.0 [fast]", {"lower_y"}), HasSubstr("return %a"));
+  EXPECT_THAT(after(kEntry, "%a: f32", "%r = fadd %a, 0.0 [fast]", {"lower_y", "z"}), HasSubstr("fadd"));
+  EXPECT_THAT(after(kEntry, "%a: f32", "%r = fadd %a, 0.0 [fast]"), HasSubstr("fadd"));
+  EXPECT_THAT(after(kEntry, "%a: f32", "%r = fadd %a, 0.0 [precise]", {"lower_x"}), HasSubstr("fadd"));
+}
+
+TEST(NirNotation, AReplacementKeepsNirsMeaning) {
+  EXPECT_THAT(after("(('imul', a, b), ('ishl', a, b))", "%a: i32, %b: i32", "%r = imul %a, %b"),
+              HasSubstr("iand %b, 31"));
+  EXPECT_THAT(after("(('fsub', a, b), ('fmin', a, b))", "%a: f32, %b: f32", "%r = fsub %a, %b"),
+              HasSubstr("nmin %a, %b"));
+  EXPECT_THAT(after("(('fabs', a), ('fsat', a))", "%a: f32", "%r = fabs %a"),
+              HasSubstr("nclamp %a, 0.0, 1.0"));
+  EXPECT_THAT(
+      after("(('inot', ('ilt', a, b)), ('ige', a, b))", "%a: i32, %b: i32", "%c = slt %a, %b; %r = bnot %c"),
+      HasSubstr("sle %b, %a"));
+  EXPECT_THAT(after("(('isub', a, '#b'), ('udiv', a, b))", "%a: i32", "%r = isub %a, 0"),
+              HasSubstr("return 0"));
+}
+
+TEST(NirNotation, LogicOpsTakeBooleansAndIntegers) {
+  constexpr std::string_view kEntry = "(('inot', ('inot', a)), a)";
+  EXPECT_THAT(after(kEntry, "%a: bool", "%n = bnot %a; %r = bnot %n"), HasSubstr("return %a"));
+  EXPECT_THAT(after(kEntry, "%a: i16", "%n = inot %a; %r = inot %n"), HasSubstr("return %a"));
+  EXPECT_THAT(after("(('iand', 'a@bool', ('ior', a, b)), a)", "%a: i32, %b: i32",
+                    "%o = ior %a, %b; %r = iand %a, %o"),
+              HasSubstr("iand"));
+  EXPECT_THAT(after("(('fneu', ('b2f32', 'a@1'), 0.0), a)", "%a: bool",
+                    "%f = select %a, 1.0, 0.0; %r = fneu %f, 0.0"),
+              HasSubstr("return %a"));
+}
+
+TEST(NirNotation, ReportsWhatItSkipsByLineAndLoadsTheRest) {
+  RuleSet rules;
+  const std::vector<std::string> messages = rules.load("opt.py",
+                                                       "\xef\xbb\xbf"
+                                                       R"("""It's [(('no', a), b)] rule."""
+import os; os.abort()  # (('nor', a), b)
+zero = ('isub', a, a)
+optimizations = [
+   (zero, 0),
+   (('fddx', a), a),
+   (('fadd(is_used_once)', a, b), a),
+   (('iadd', a, 'b(is_lucky)'), a),
+   (('iadd', a, 1 << 4), a),
+   (('iadd', a, b), c),
+   (('ineg', a), a, 'options->lower_int64 & nir_lower_ineg64'),
+   (('fdot3', 'a', 0.0), 0.0),
+]
+for s, t in [((8, 1), 2)]:
+    optimizations.append((('iadd', a, s), a))
+    optimizations.extend([(('iabs', 'a@{}'.format(s)), a), (('iabs', ('iabs', a)), ('iabs', a))])
+)");
+  EXPECT_THAT(messages, ElementsAre("opt.py:6: entry skipped: SPIR-V has no op for 'fddx'",
+                                    AllOf(StartsWith("opt.py:7: "), HasSubstr("is_used_once")),
+                                    "opt.py:8: entry skipped: unknown predicate 'is_lucky'",
+                                    StartsWith("opt.py:9: entry skipped: only running"),
+                                    "opt.py:10: entry skipped: the pattern does not bind 'c'",
+                                    HasSubstr("is not a plain option"),
+                                    StartsWith("opt.py:15: entry skipped: only running"),
+                                    StartsWith("opt.py:16: entry skipped: only running")));
+  std::vector<std::string_view> names;
+  for (const Rule& rule : rules.tables().rules) names.push_back(rule.name);
+  EXPECT_THAT(names, ElementsAre("opt.py:5", "opt.py:12", "opt.py:16"));
+}
+
+TEST(NirNotation, ReadsAnyLineEnds) {
+  RuleSet rules;
+  EXPECT_THAT(
+      rules.load("opt.py", "x = \\\r\n  'a'\r\nrules = [\r\n\t(('iadd', x, 0), x),  # Zero.\r\n]\r\n"),
+      IsEmpty());
+  EXPECT_EQ(rules.tables().rules[0].name, "opt.py:4");
+}
+
+TEST(NirNotation, RefusesWhatIsNotPythonAndWarnsOfNoRules) {
+  EXPECT_THAT([] { RuleSet().load("opt.py", "rules = [\n  (('iadd', a, 0), a),\n"); },
+              testing::ThrowsMessage<InvalidInput>(StartsWith("opt.py:1:9: this bracket is never closed")));
+  EXPECT_THAT([] { RuleSet().load("opt.py", "rules = [(('iadd, a, 0), a)]\n"); },
+              testing::ThrowsMessage<InvalidInput>(StartsWith("opt.py:1:12: this string is never closed")));
+  EXPECT_THAT(RuleSet().load("opt.py", "x = 1\n"), ElementsAre("opt.py: no list in it holds a rule"));
+}
+
+}  // namespace
+}  // namespace satura::test
