@@ -2,6 +2,10 @@
 // have no branch and no binding 1.
 // src = {6} must give dst = {7, 6, 1}.
 // target: vulkan1.1
+// run: simplify saturate
+// check-not: OpBranchConditional
+// check-not: OpSelect
+// check-not: Binding 1
 #version 450
 layout(local_size_x = 1) in;
 layout(std430, binding = 0) buffer Data { uint src[1]; uint dst[3]; };
