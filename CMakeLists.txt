@@ -2,9 +2,11 @@ cmake_minimum_required(VERSION 3.20)
 project(satura VERSION 0.1.0 LANGUAGES CXX)
 
 option(SATURA_BUILD_TESTS "Build the tests, which need GoogleTest, Vulkan, glslang and SPIRV-Tools" OFF)
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
+option(SATURA_BUILD_PROVER "Build `satura prove`, which needs Z3" ${is_top_level})
 option(SATURA_WERROR "Treat compiler warnings as errors" OFF)
 option(SATURA_SANITIZE "Build with AddressSanitizer, UBSan and the library's own assertions" OFF)
-option(SATURA_STATIC_TOOLS "Link the tools statically, which saves a millisecond of each run" ON)
+option(SATURA_STATIC_TOOLS "Link satura-opt statically, which saves a millisecond of each run" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

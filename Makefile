@@ -1,5 +1,5 @@
 # Each target installs what it needs and then calls CMake. CMAKE_FLAGS adds to CMake's arguments.
-.PHONY: all demo test soak lint format clean
+.PHONY: all demo test prove soak lint format clean
 .NOTPARALLEL:
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -29,6 +29,9 @@ test:
 	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
 	@cmake --build build -j $(JOBS)
 	@ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
+
+prove: all
+	@build/satura prove
 
 soak:
 	@scripts/setup test

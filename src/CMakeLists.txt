@@ -1,6 +1,6 @@
-# Every source joins the library, except the programs in src/*/generator, which run during the build.
+# Every source joins the library, except the programs in src/*/generator, which run during the build, and the prover.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/src/[^/]+/generator/[^/]+$")
+list(FILTER sources EXCLUDE REGEX "/src/([^/]+/generator|prove)/[^/]+$")
 
 add_library(satura_core STATIC ${sources})
 add_library(satura::satura ALIAS satura_core)

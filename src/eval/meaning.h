@@ -317,7 +317,14 @@ class Meaning {
     return greater(steps / steps.of(largest(bits, is_signed)), steps.of(-1));
   }
 
+  // It reads no other lanes, since an undefined one would spread.
+  Float cross() {
+    const uint32_t next = (lane_ + 1) % 3, last = (lane_ + 2) % 3;
+    return d_.floating(0, next) * d_.floating(1, last) - d_.floating(1, next) * d_.floating(0, last);
+  }
+
   Float geometry() {
+    if (op_ == Op::cross) return cross();
     const Float x = f(0), zero = x.of(0), one = x.of(1);
     switch (op_) {
       case Op::dot: return dot(0, 1);
@@ -328,10 +335,6 @@ class Meaning {
           return gap * gap;
         }));
       case Op::normalize: return x / root(dot(0, 0));
-      case Op::cross: {
-        const uint32_t next = (lane_ + 1) % 3, last = (lane_ + 2) % 3;
-        return d_.floating(0, next) * d_.floating(1, last) - d_.floating(1, next) * d_.floating(0, last);
-      }
       case Op::reflect: return x - x.of(2) * dot(1, 0) * f(1);
       case Op::refract: {
         const Float eta = d_.convert(d_.floating(2, 0), x.bits()), cosine = dot(1, 0);

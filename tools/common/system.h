@@ -10,6 +10,9 @@ namespace satura::tool {
 // For a process that does one short job.
 void prepare_process();
 
+// Whether someone is watching standard error.
+bool is_error_terminal();
+
 // The path "-" is standard input or standard output.
 std::string read_file(const std::string& path);
 // A file is replaced whole or not at all, also behind a symbolic link. Pipes and devices are written to.

@@ -142,6 +142,8 @@ void prepare_process() {
 #endif
 }
 
+bool is_error_terminal() { return isatty(STDERR_FILENO) != 0; }
+
 std::string read_file(const std::string& path) {
   if (path == "-") return read_all(STDIN_FILENO);
   return read_all(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC), "read").number());

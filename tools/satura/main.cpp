@@ -7,6 +7,7 @@
 #include "common/module_file.h"
 #include "common/system.h"
 #include "passes/dead_code.h"
+#include "satura/prove_command.h"
 #include "spirv/reader.h"
 #include "text/parser.h"
 #include "text/printer.h"
@@ -54,5 +55,6 @@ int main(int argc, char** argv) {
   prepare_process();
   const auto parsed = parse_satura_arguments(argc, argv);
   if (const auto* command = std::get_if<PrintCommand>(&parsed)) return run(*command);
-  return std::holds_alternative<Exit>(parsed) ? std::get<Exit>(parsed).status : 1;
+  if (const auto* command = std::get_if<ProveCommand>(&parsed)) return run(*command);
+  return std::get_if<Exit>(&parsed)->status;
 }

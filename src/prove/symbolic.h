@@ -1,0 +1,38 @@
+// An arithmetic op on a solver's terms. Each lane is a term and a poison bit. An op whose error Vulkan only
+// bounds is an unknown function on bits, and its defining formula over the reals.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ir/flags.h"
+#include "prove/theory.h"
+
+namespace satura {
+
+struct Lane {
+  z3::expr value, is_poison;
+};
+using SymbolicLanes = std::vector<Lane>;
+
+struct SymbolicOperand {
+  const TypeInfo* type;
+  SymbolicLanes lanes;
+};
+
+struct Role {
+  Flags freedoms;  // A NaN or an infinity that these rule out is poison.
+  bool is_folded =
+      false;  // The optimizer computes it, correctly rounded, and a trap only makes it undefined.
+  bool has_choice = false;  // Where devices may differ, it gives what the folder does.
+};
+
+struct SymbolicResult {
+  SymbolicLanes lanes;
+  z3::expr traps;
+};
+
+SymbolicResult evaluate_symbolic(Theory& theory, Op op, const TypeInfo& type,
+                                 std::vector<SymbolicOperand> operands, Role role);
+
+}  // namespace satura

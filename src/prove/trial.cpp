@@ -1,0 +1,180 @@
+#include "prove/trial.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "eval/evaluate.h"
+#include "eval/evaluate_cells.h"
+#include "ir/type_name.h"
+#include "rules/match.h"
+#include "support/format.h"
+
+namespace satura {
+namespace {
+
+bool is_defined(const Cells& cells) {
+  return std::ranges::none_of(cells, [](const Cell& cell) { return cell.certainty == Certainty::undefined; });
+}
+
+std::string describe(const Cells& cells) {
+  std::string text;
+  for (const Cell& cell : cells) text += (text.empty() ? "" : ", ") + describe(cell);
+  return cells.size() == 1 ? text : "(" + text + ")";
+}
+
+class Run {
+ public:
+  Run(const Module& module, const Instance& instance, const Assignment& assignment)
+      : module_(module), instance_(instance), assignment_(assignment) {}
+
+  Trial run() {
+    for (const Value value : instance_.body.values()) values_.add(compute(value));
+    const auto is_true = [](const Cell& cell) {
+      return cell.certainty == Certainty::known && cell.bits != 0;
+    };
+    const bool fires =
+        !pattern_traps_ &&
+        (!instance_.condition || std::ranges::all_of(values_[instance_.condition], is_true)) &&
+        std::ranges::all_of(instance_.new_constants, [&](Value value) { return is_defined(values_[value]); });
+    const bool agrees = !replacement_traps_ && std::ranges::equal(values_[instance_.replacement],
+                                                                  values_[instance_.pattern], refines);
+    return {fires && is_defined(values_[instance_.pattern]), fires && !agrees ? counterexample() : "",
+            std::move(values_)};
+  }
+
+ private:
+  const TypeInfo& type_of(Value value) const { return module_.types[instance_.body[value].type]; }
+
+  Cells compute(Value value) {
+    if (const auto given = assignment_.find(value); given != assignment_.end()) return given->second;
+    const Inst& inst = instance_.body[value];
+    const TypeInfo& type = type_of(value);
+    Cells cells(type.lanes, {.sort = type.sort, .width = type.bits});
+    for (uint32_t lane = 0; lane < type.lanes; ++lane) {
+      if (inst.op == Op::constant) cells[lane] = known_cell(type, module_.globals[inst.global()].lanes[lane]);
+      if (inst.op == Op::swizzle) cells[lane] = values_[inst.arg(lane)][inst.lanes()[lane]];
+      if (inst.op == Op::param) cells[lane] = known_cell(type, best_answer(value, lane));
+    }
+    if (!is_arithmetic(inst.op)) return cells;
+
+    std::vector<CellOperand> operands;
+    for (const Value arg : inst.args()) operands.push_back({&type_of(arg), values_[arg]});
+    const bool is_folded = instance_.is_folded(value);
+    const Hazard hazard =
+        evaluate_cells(module_, inst.op, is_folded ? Flags() : instance_.freedoms, operands, type, cells);
+    if (!is_folded) {
+      pattern_traps_ |= instance_.is_matched(value) && hazard != Hazard::none;
+      replacement_traps_ |= !instance_.is_matched(value) && hazard == Hazard::certain;
+      return cells;
+    }
+    for (Cell& cell : cells) {
+      const bool is_undefined = hazard != Hazard::none || cell.certainty == Certainty::undefined;
+      cell = known_cell(type, cell.bits);
+      if (is_undefined) cell.certainty = Certainty::undefined;
+    }
+    return cells;
+  }
+
+  uint64_t best_answer(Value answer, uint32_t lane) const {
+    const auto& question = *std::ranges::find(instance_.questions, answer, &Instance::Question::answer);
+    if (question.asked == Builtin::is_not_const) return instance_.is_folded(question.first) ? 0 : 1;
+    const auto bits = [&](Value value) { return values_[value][lane % values_[value].size()].bits; };
+    return answer_for_constants(question.asked, type_of(question.first), bits(question.first),
+                                bits(question.second));
+  }
+
+  std::string counterexample() const {
+    std::string text;
+    for (const Instance::Input& input : instance_.inputs) {
+      text += format("{}: {} = {}\n", input.name,
+                     numeric_type_name(module_.types, instance_.body[input.param].type),
+                     describe(values_[input.param]));
+    }
+    for (const Instance::Question& question : instance_.questions) {
+      const auto input = std::ranges::find(instance_.inputs, question.first, &Instance::Input::param);
+      if (!assignment_.contains(question.answer) || input == instance_.inputs.end()) continue;
+      text +=
+          format("{}({}) = {}\n", name_of(question.asked), input->name, describe(values_[question.answer]));
+    }
+    return text + format("the pattern gives {}\nthe replacement {}", describe(values_[instance_.pattern]),
+                         replacement_traps_ ? "has undefined behaviour"
+                                            : "gives " + describe(values_[instance_.replacement]));
+  }
+
+  const Module& module_;
+  const Instance& instance_;
+  const Assignment& assignment_;
+  Table<Value, Cells> values_;
+  bool pattern_traps_ = false, replacement_traps_ = false;
+};
+
+}  // namespace
+
+Cell known_cell(const TypeInfo& type, uint64_t bits) {
+  return {.bits = bits, .sort = type.sort, .width = type.bits, .certainty = Certainty::known};
+}
+
+Trial run_trial(const Module& module, const Instance& instance, const Assignment& assignment) {
+  return Run(module, instance, assignment).run();
+}
+
+uint64_t Sampler::integer(uint32_t bits) {
+  const uint64_t bit = uint64_t{1} << (random_() % bits);
+  const uint64_t earlier = integers_.empty() ? bits : integers_[random_() % integers_.size()];
+  const std::array<uint64_t, 16> kinds = {random_() % 4,
+                                          random_() % 9,
+                                          random_() % bits,
+                                          -(random_() % 3),
+                                          bit,
+                                          bit - 1,
+                                          -bit,
+                                          low_mask(bits - 1) + random_() % 2,
+                                          random_(),
+                                          earlier + random_() % 3 - 1,
+                                          ~earlier + random_() % 2,
+                                          earlier * (random_() % 5),
+                                          bits - earlier,
+                                          uint64_t{1} << earlier % bits,
+                                          earlier & random_(),
+                                          earlier | random_()};
+  return integers_.emplace_back(kinds[random_() % kinds.size()]) & low_mask(bits);
+}
+
+double Sampler::real() {
+  const double earlier = reals_.empty() ? 0.25 : reals_[random_() % reals_.size()];
+  const std::array<double, 10> kinds = {
+      0,
+      1,
+      0.5,
+      2,
+      3,
+      0.7,
+      earlier,
+      static_cast<double>(random_() % 4096) / 1021,
+      static_cast<double>(random_() % 64) / 8,
+      random_() % 2 == 0 ? std::numeric_limits<double>::infinity() : std::nan("")};
+  const double magnitude = kinds[random_() % kinds.size()];
+  return reals_.emplace_back(random_() % 3 == 0 ? -magnitude : magnitude);
+}
+
+Assignment Sampler::draw(const Module& module, const Instance& instance) {
+  integers_.clear();
+  reals_.clear();
+  Assignment assignment;
+  for (const Instance::Input& input : instance.inputs) {
+    const TypeInfo& type = module.types[instance.body[input.param].type];
+    const bool is_splat = random_() % 2 == 0;
+    for (Cells& cells = assignment[input.param]; cells.size() < type.lanes;) {
+      const uint64_t bits = is_splat && !cells.empty()    ? cells[0].bits
+                            : type.sort == Sort::floating ? encode_float(real(), type.bits)
+                            : type.sort == Sort::integer  ? integer(type.bits)
+                                                          : random_() % 2;
+      cells.push_back(known_cell(type, bits));
+    }
+  }
+  return assignment;
+}
+
+}  // namespace satura

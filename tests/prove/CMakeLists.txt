@@ -1,0 +1,7 @@
+if(SATURA_BUILD_PROVER)
+  target_link_libraries(prove_test PRIVATE satura_prover)
+  add_dependencies(prove_test satura)
+else()
+  set_target_properties(prove_test PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_tests_properties(prove PROPERTIES DISABLED ON)
+endif()

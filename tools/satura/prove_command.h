@@ -1,0 +1,10 @@
+#pragma once
+
+#include "common/arguments.h"
+
+namespace satura::tool {
+
+// Returns the exit status.
+int run(const ProveCommand& command);
+
+}  // namespace satura::tool
