@@ -43,13 +43,16 @@ Usage: satura-opt [FLAGS] [INPUT] -o OUTPUT
 )";
 
 constexpr const char* kSaturaHelp =
-    R"(Looks into SPIR-V modules and proves rules. To optimize a module, use satura-opt.
+    R"(Looks into SPIR-V modules, optimizes folders and proves rules. For one module, use satura-opt.
 
 Usage: satura print [-O1 | -O | -Os | -O3] [--exact] [--rules FILE] [--option NAME] [INPUT]
+       satura batch DIR -o OUT [-j N] [FLAGS]
        satura prove [-v] [--timeout SECONDS] [FILE...]
 
   print        Show a module as IR text: as it is read, or after the passes of a level.
   INPUT        A binary module or IR text. None or - is standard input.
+  batch        Optimize every .spv file under DIR into the same place under OUT, with the flags of satura-opt.
+  -j N         Use N threads. The default is one for each core.
   prove        Check the rules of these files with a solver; of none, the built-in ones.
   -v           List every rule, with the time that it took.
   --timeout S  Give up on one question to the solver after S seconds. The default is 60.
@@ -148,8 +151,8 @@ std::variant<Exit, OptimizeCommand> parse_satura_opt_arguments(int count, const 
   return command;
 }
 
-std::variant<Exit, PrintCommand, ProveCommand> parse_satura_arguments(int count,
-                                                                      const char* const* arguments) {
+std::variant<Exit, PrintCommand, BatchCommand, ProveCommand> parse_satura_arguments(
+    int count, const char* const* arguments) {
   PrintCommand command;
   CLI::App app("", "satura");
   app.require_subcommand(1);
@@ -157,6 +160,16 @@ std::variant<Exit, PrintCommand, ProveCommand> parse_satura_arguments(int count,
   print.add_option("INPUT", command.input);
   add_level(print, command.options.level);
   add_rule_flags(print, command.rule_paths, command.options);
+
+  BatchCommand tree;
+  std::string input, output;
+  CLI::App& batch = *app.add_subcommand("batch");
+  batch.add_option("DIR", input)->required();
+  batch.add_option("-o", output)->required();
+  batch.add_option("-j", tree.threads)->check(CLI::Range(1U, 1024U));
+  add_level(batch, tree.options.level);
+  add_rule_flags(batch, tree.rule_paths, tree.options);
+  add_specialize(batch, tree.options);
 
   ProveCommand proof;
   CLI::App& prove = *app.add_subcommand("prove");
@@ -166,6 +179,9 @@ std::variant<Exit, PrintCommand, ProveCommand> parse_satura_arguments(int count,
 
   if (const auto exit = parse(app, kSaturaHelp, count, arguments)) return *exit;
   if (prove.parsed()) return proof;
+  tree.input = input;
+  tree.output = output;
+  if (batch.parsed()) return tree;
   return command;
 }
 

@@ -1,6 +1,7 @@
 // The command lines of both tools. They share a file because CLI11 is slow to compile.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <variant>
 #include <vector>
@@ -27,6 +28,13 @@ struct PrintCommand {
   std::vector<std::string> rule_paths;
 };
 
+struct BatchCommand {
+  std::filesystem::path input, output;
+  Options options;
+  std::vector<std::string> rule_paths;
+  unsigned threads = 0;  // Zero for one on each core.
+};
+
 struct ProveCommand {
   std::vector<std::string> rule_paths;  // None for the built-in rules.
   unsigned seconds = 60;
@@ -34,7 +42,7 @@ struct ProveCommand {
 };
 
 std::variant<Exit, OptimizeCommand> parse_satura_opt_arguments(int count, const char* const* arguments);
-std::variant<Exit, PrintCommand, ProveCommand> parse_satura_arguments(int count,
-                                                                      const char* const* arguments);
+std::variant<Exit, PrintCommand, BatchCommand, ProveCommand> parse_satura_arguments(
+    int count, const char* const* arguments);
 
 }  // namespace satura::tool

@@ -44,11 +44,15 @@ void report(std::string_view severity, std::string_view text) {
   std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
-int report_failure(std::string_view place, const std::exception& error) {
+std::string describe_failure(std::string_view place, const std::exception& error) {
   const bool is_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
   const bool is_internal = dynamic_cast<const InternalError*>(&error) != nullptr;
-  report("error", format("{}{}{}{}", place, place.empty() ? "" : ": ", is_internal ? "internal error: " : "",
-                         is_memory ? "out of memory" : error.what()));
+  return format("{}{}{}{}", place, place.empty() ? "" : ": ", is_internal ? "internal error: " : "",
+                is_memory ? "out of memory" : error.what());
+}
+
+int report_failure(std::string_view place, const std::exception& error) {
+  report("error", describe_failure(place, error));
   return 1;
 }
 

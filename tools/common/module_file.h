@@ -26,7 +26,9 @@ std::string output_name(const std::string& path);
 
 // Prints `SEVERITY: TEXT` to standard error.
 void report(std::string_view severity, std::string_view text);
-// Prints `error: PLACE: cause`, and returns the exit status for it. A cause may name its own place.
+// `PLACE: cause`. A cause may name its own place.
+std::string describe_failure(std::string_view place, const std::exception& error);
+// Prints that as an error, and returns the exit status for it.
 int report_failure(std::string_view place, const std::exception& error);
 
 }  // namespace satura::tool

@@ -7,6 +7,7 @@
 #include "common/module_file.h"
 #include "common/system.h"
 #include "passes/dead_code.h"
+#include "satura/batch.h"
 #include "satura/prove_command.h"
 #include "spirv/reader.h"
 #include "text/parser.h"
@@ -54,6 +55,7 @@ int main(int argc, char** argv) {
   using namespace satura::tool;
   prepare_process();
   const auto parsed = parse_satura_arguments(argc, argv);
+  if (const auto* command = std::get_if<BatchCommand>(&parsed)) return run(*command);
   if (const auto* command = std::get_if<PrintCommand>(&parsed)) return run(*command);
   if (const auto* command = std::get_if<ProveCommand>(&parsed)) return run(*command);
   return std::get_if<Exit>(&parsed)->status;

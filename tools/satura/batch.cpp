@@ -1,0 +1,167 @@
+#include "satura/batch.h"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+#include <filesystem>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "common/module_file.h"
+#include "common/system.h"
+#include "support/error.h"
+
+namespace satura::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Job {
+  fs::path path;  // From the input folder.
+  uintmax_t bytes_before = 0, bytes_after = 0;
+  Status status = Status::invalid_input;
+  std::string error;
+  std::vector<std::string> warnings;
+};
+
+std::vector<Job> find_jobs(const fs::path& input, const fs::path& output) {
+  std::vector<Job> jobs;
+  for (std::vector<fs::path> folders = {{}}; !folders.empty();) {
+    const fs::path folder = std::move(folders.back());
+    folders.pop_back();
+    std::error_code error;
+    for (fs::directory_iterator entry(input / folder, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+      std::error_code ignored;
+      const fs::path path = folder / entry->path().filename();
+      if (entry->is_directory(ignored)) {
+        // Links may form a cycle, and the outputs of an earlier run are no inputs.
+        if (!entry->is_symlink(ignored) && !fs::equivalent(*entry, output, ignored)) folders.push_back(path);
+      } else if (path.extension() == ".spv") {
+        jobs.push_back({path, entry->file_size(ignored)});
+      }
+    }
+    if (error && folder.empty()) fail<std::runtime_error>("cannot read the folder: {}", error.message());
+    if (error)
+      jobs.push_back(
+          {.path = folder,
+           .error = format("{}: cannot read the folder: {}", (input / folder).string(), error.message())});
+  }
+  std::ranges::sort(jobs, {}, &Job::path);
+  return jobs;
+}
+
+void run_job(const BatchCommand& command, Job& job) {
+  std::string place = (command.input / job.path).string();
+  try {
+    const Result result = optimize(to_words(read_file(place)), command.options);
+    if (!result.ok()) throw std::runtime_error(result.message);
+    for (const std::string& warning : result.warnings)
+      job.warnings.push_back(format("{}: {}", place, warning));
+    if (result.status == Status::unchanged)
+      job.warnings.push_back(format("{}: left unchanged: {}", place, result.message));
+
+    const fs::path target = command.output / job.path;
+    place = target.string();
+    std::error_code error;
+    fs::create_directories(target.parent_path(), error);
+    if (error) fail<std::runtime_error>("cannot create its folder: {}", error.message());
+    write_file(place, to_bytes(result.words));
+    job.status = result.status;
+    job.bytes_after = to_bytes(result.words).size();
+  } catch (const std::exception& error) {
+    job.error = describe_failure(place, error);
+  }
+}
+
+class ProgressBar {
+ public:
+  explicit ProgressBar(size_t total) : total_(total) {}
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar() {
+    if (is_shown_) std::fputs("\r\033[K", stderr);
+  }
+
+  void advance() {
+    constexpr size_t kWidth = 40;
+    if (!is_shown_) return;
+    const std::lock_guard lock(mutex_);
+    const size_t filled = kWidth * ++done_ / total_;
+    std::fputs(format("\r[{:#<{}}{:<{}}] {} of {}", "", filled, "", kWidth - filled, done_, total_).c_str(),
+               stderr);
+  }
+
+ private:
+  const bool is_shown_ = is_error_terminal();
+  size_t total_, done_ = 0;
+  std::mutex mutex_;
+};
+
+void run_jobs(const BatchCommand& command, std::vector<Job>& jobs) {
+  // The largest go first, so that no core is left with one at the end.
+  std::vector<Job*> queue;
+  for (Job& job : jobs) {
+    if (job.error.empty()) queue.push_back(&job);
+  }
+  std::ranges::stable_sort(queue, std::greater(), &Job::bytes_before);
+
+  ProgressBar progress(queue.size());
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    for (size_t i = next++; i < queue.size(); i = next++) {
+      run_job(command, *queue[i]);
+      progress.advance();
+    }
+  };
+  const size_t threads = std::min<size_t>(
+      command.threads != 0 ? command.threads : std::thread::hardware_concurrency(), queue.size());
+  std::vector<std::jthread> others;
+  while (others.size() + 1 < threads) others.emplace_back(work);
+  work();
+}
+
+std::string summary(const std::vector<Job>& jobs, double seconds) {
+  uintmax_t before = 0, after = 0;
+  for (const Job& job : jobs) {
+    before += job.error.empty() ? job.bytes_before : 0;
+    after += job.bytes_after;
+  }
+  const auto count = [&](Status status) { return std::ranges::count(jobs, status, &Job::status); };
+  return format("{} optimized, {} unchanged, {} failed; {} bytes became {} in {:.2f} s\n",
+                count(Status::optimized), count(Status::unchanged), count(Status::invalid_input), before,
+                after, seconds);
+}
+
+}  // namespace
+
+int run(BatchCommand command) {
+  const auto start = std::chrono::steady_clock::now();
+  std::string place;
+  try {
+    command.options.rules = read_rule_files(command.rule_paths, place);
+    place.clear();
+    // A mistake in the options is reported once, not for every module.
+    if (const Result trial = optimize({}, command.options); trial.status == Status::invalid_options)
+      throw std::runtime_error(trial.message);
+
+    place = command.input.string();
+    std::vector<Job> jobs = find_jobs(command.input, command.output);
+    if (jobs.empty()) fail<std::runtime_error>("the folder holds no .spv file");
+    run_jobs(command, jobs);
+    for (const Job& job : jobs) {
+      for (const std::string& warning : job.warnings) report("warning", warning);
+      if (!job.error.empty()) report("error", job.error);
+    }
+    place = output_name("-");
+    write_file(
+        "-", summary(jobs, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()));
+    return std::ranges::all_of(jobs, &std::string::empty, &Job::error) ? 0 : 1;
+  } catch (const std::exception& error) {
+    return report_failure(place, error);
+  }
+}
+
+}  // namespace satura::tool
