@@ -10,12 +10,15 @@ struct Budget {
   uint32_t nodes_per_value;  // New nodes for each arithmetic instruction.
   uint32_t generations;      // How often rules are matched on what rules and generators made.
   uint32_t most_terms;       // In a flattened sum.
+  uint32_t shared_levels;    // Of values with several users, that a polynomial may take apart.
+  bool regroups_subtrees;    // Not only whole trees.
   uint32_t lookahead;        // Levels of new classes that are improved before a move is judged.
   uint32_t sweeps;           // Of the extractor over all classes.
   uint32_t steps_per_node;   // Reference counts that the extractor may change.
+  uint32_t growth_percent;   // Of the arithmetic instructions, in one round.
 };
 
-constexpr Budget kUsualBudget{1, 8, 1, 12, 1, 1, 256};
-constexpr Budget kThoroughBudget{4, 32, 2, 24, 2, 3, 2048};
+constexpr Budget kUsualBudget{1, 16, 0, 12, 2, false, 1, 1, 512, 60};
+constexpr Budget kThoroughBudget{4, 64, 1, 24, 3, true, 2, 3, 8192, 100};
 
 }  // namespace satura

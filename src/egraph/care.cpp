@@ -19,7 +19,7 @@ bool is_sum(Op op) { return op == Op::fadd || op == Op::fsub; }
 class CareFinder {
  public:
   CareFinder(const Module& module, const Body& body, const Sources& sources)
-      : module_(module), body_(body), sources_(sources), care_(body.size()) {}
+      : module_(module), body_(body), sources_(sources), care_(body.size()), is_residual_(body.size()) {}
 
   Table<Value, Care> run() {
     for (const Value value : body_.values()) {
@@ -73,7 +73,8 @@ class CareFinder {
   // As in `(a + b) - a`, which is not `b`: the difference is what the sum has lost.
   bool measures_error(Value sum, Value term) const {
     const Inst& inst = body_[sum];
-    return is_sum(inst.op) && (inst.arg(0) == term || inst.arg(1) == term) && body_[term].op != Op::constant;
+    return is_sum(inst.op) && (inst.arg(0) == term || (inst.arg(1) == term && inst.op == Op::fadd)) &&
+           body_[term].op != Op::constant;
   }
 
   void seed(Value value) {
@@ -107,19 +108,35 @@ class CareFinder {
       case Op::facos: raise(inst.arg(0), Care::sign); break;
       case Op::fdiv: raise(inst.arg(1), Care::sign); break;
       case Op::fadd:
-      case Op::fsub: seed_sum(value); break;
+      case Op::fsub:
+      case Op::fmul:
+      case Op::fneg:
+      case Op::ffma: seed_sum_or_product(value); break;
       default: break;
     }
   }
 
-  void seed_sum(Value value) {
+  // As in `fma(a, b, -(a * b))`.
+  bool measures_product_error(const Inst& fma) const {
+    const Inst& addend = body_[fma.arg(2)];
+    const Inst& product = addend.op == Op::fneg ? body_[addend.arg(0)] : addend;
+    return product.op == Op::fmul && std::ranges::is_permutation(product.args(), fma.args().first(2));
+  }
+
+  // A rounding error that a shader has measured is far smaller than what it is added to, in an order that
+  // was chosen for that.
+  void seed_sum_or_product(Value value) {
     const Inst& inst = body_[value];
-    const double offset = std::max(constant_size(inst.arg(0)), constant_size(inst.arg(1)));
+    bool is_residual = std::ranges::any_of(inst.args(), [&](Value arg) { return is_residual_[arg] != 0; });
+    if (inst.op == Op::ffma) is_residual |= measures_product_error(inst);
+    if (inst.op == Op::fsub)
+      is_residual |= measures_error(inst.arg(0), inst.arg(1)) || measures_error(inst.arg(1), inst.arg(0));
+    is_residual_[value] = is_residual ? 1 : 0;
+
+    const double offset =
+        is_sum(inst.op) ? std::max(constant_size(inst.arg(0)), constant_size(inst.arg(1))) : 0;
     const bool is_half = module_.types[inst.type].bits == 16 || inst.flags.has(flag::kRelaxed);
-    if (offset >= (is_half ? kHalfRoundingOffset : kRoundingOffset) ||
-        measures_error(inst.arg(0), inst.arg(1)) || measures_error(inst.arg(1), inst.arg(0))) {
-      raise(value, Care::steps);
-    }
+    if (is_residual || offset >= (is_half ? kHalfRoundingOffset : kRoundingOffset)) raise(value, Care::steps);
   }
 
   bool passes_on(const Inst& inst, Care care) const {
@@ -153,6 +170,7 @@ class CareFinder {
   const Body& body_;
   const Sources& sources_;
   Table<Value, Care> care_;
+  Table<Value, uint8_t> is_residual_;
   std::vector<Value> work_;
 };
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "egraph/linear_maps.h"
-#include "egraph/regroup.h"
+#include "egraph/generate/generators.h"
+#include "egraph/generate/maker.h"
 #include "rules/matcher.h"
 #include "simplify/rewrite.h"
 
@@ -13,6 +13,16 @@ namespace {
 
 // A pattern can fit a class in many ways, and the first few are enough.
 constexpr uint32_t kMostMatches = 8;
+
+// Whether a replacement computes a float that may be larger than its operands.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than a rule.
+bool can_overflow(std::span<const Term> terms, uint8_t index) {
+  const Term& term = terms[index];
+  if (term.is_constant || term.kind == Term::Kind::bound) return false;
+  const bool is_bounded = term.op == Op::fneg || (term.op >= Op::fabs && term.op <= Op::fstep);
+  if (term.kind == Term::Kind::op && info(term.op).result.sort == Sort::floating && !is_bounded) return true;
+  return std::ranges::any_of(term.operands(), [&](uint8_t operand) { return can_overflow(terms, operand); });
+}
 
 class Explorer {
  public:
@@ -23,32 +33,55 @@ class Explorer {
         limit_(graph.body().size() + budget.nodes_per_value * (graph.focus().values.size() + 16)) {}
 
   void run() {
-    const std::vector<Value>& values = graph_.focus().values;
-    for (const Value value : values) {
-      if (!is_open(value)) continue;
-      match_rules(value);
-      regroup_linear_maps(graph_, value);
+    // Operands come first, so that a pattern sees their ways.
+    for (const Value value : graph_.focus().values) {
+      const Value first_new = next_node();
+      propose(value);
+      propose_from(first_new);
     }
+    const Value first_regrouped = next_node();
     regroup(graph_, budget_, limit_);
-
-    Value first = graph_.originals().past();
-    for (uint32_t generation = 1; generation < budget_.generations; ++generation) {
-      const HandleRange<Value> fresh(first, graph_.body().values().past());
-      for (const Value value : fresh) {
-        if (is_open(value)) match_rules(value);
-      }
-      first = fresh.past();
-    }
+    propose_from(first_regrouped);
     if (!has_joined_) return;
-    for (const Value value : values) {
+    for (const Value value : graph_.focus().values) {
       if (is_open(value)) repair(value);
     }
   }
 
  private:
+  Value next_node() const { return graph_.body().values().past(); }
+
   bool is_open(Value node) const {
     return is_arithmetic(graph_[node].op) && graph_.is_computed(node) && !graph_.is_locked(node) &&
            graph_.body().size() < limit_;
+  }
+
+  void propose_from(Value first) {
+    for (uint32_t generation = 0; generation < budget_.generations; ++generation) {
+      const HandleRange<Value> fresh(first, next_node());
+      for (const Value node : fresh) propose(node);
+      first = fresh.past();
+    }
+  }
+
+  void propose(Value node) {
+    if (!is_open(node)) return;
+    match_rules(node);
+    switch (graph_[node].op) {
+      case Op::fadd:
+      case Op::fsub:
+        if (graph_.is_original(node)) regroup_linear_sum(graph_, node);
+        break;
+      case Op::mat_times_vec:
+      case Op::vec_times_mat: chain_matrices(graph_, node); [[fallthrough]];
+      case Op::dot: compose_constant_maps(graph_, node); [[fallthrough]];
+      case Op::cross:
+      case Op::length:
+      case Op::normalize: pull_scales(graph_, node); break;
+      case Op::fmul:
+      case Op::fdiv: compose_constant_maps(graph_, node); break;
+      default: break;
+    }
   }
 
   // Congruence: equal operands give equal results. One sweep in order carries it upward.
@@ -63,17 +96,28 @@ class Explorer {
   void match_rules(Value node) {
     const Inst root = graph_[node];
     uint32_t matches = 0;
-    Matcher matcher(graph_.module(), graph_.body(), builder_.licence(), builder_.facts(), graph_,
-                    [&](const Match& match) {
-                      if (const Value other = build_replacement(builder_, match, root))
-                        add(node, other, match);
-                      return ++matches >= kMostMatches;
-                    });
-    matcher.find(builder_.rules().tables(), RuleKind::exploration, root);
+    Matcher matcher(
+        graph_.module(), graph_.body(), builder_.licence(), builder_.facts(), graph_,
+        [&](const Match& match) {
+          if (const Value other = is_safe(match) ? build_replacement(builder_, match, root) : Value())
+            add(node, other, match);
+          return ++matches >= kMostMatches;
+        });
+    const RuleTables& tables = builder_.rules().tables();
+    matcher.find(tables, RuleKind::exploration, root);
     // The builder has tried the simplifications on the operands as they stand.
     if (std::ranges::any_of(root.args(), [&](Value arg) { return bool{graph_.first_way(arg)}; })) {
-      matcher.find(builder_.rules().tables(), RuleKind::simplification, root);
+      matcher.find(tables, RuleKind::simplification, root);
     }
+  }
+
+  // What holds over the reals may overflow at 16 bits.
+  static bool is_safe(const Match& match) {
+    if (!match.rule->needs.has_any(flag::kInexact)) return true;
+    const auto is_narrow_term = [&](const TypeInfo* type) { return is_narrow(*type, match.flags); };
+    return std::none_of(match.types.begin(), match.types.begin() + match.rule->pattern_size,
+                        is_narrow_term) ||
+           !can_overflow(match.terms, match.rule->replacement);
   }
 
   void add(Value node, Value other, const Match& match) {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "egraph/pricing.h"
+#include "egraph/cost/pricing.h"
 
 namespace satura {
 namespace {
@@ -22,6 +22,8 @@ class Extractor {
         ledger_(pricing_.ledger()),
         choices_(graph.body().size()),
         ranks_(graph.body().size()),
+        most_instructions_(ledger_.total().instructions +
+                           (graph.focus().values.size() + 16) * budget.growth_percent / 100),
         work_limit_(ledger_.work() + uint64_t{budget.steps_per_node} * (graph.focus().values.size() + 64)) {
     std::iota(ranks_.begin(), ranks_.end(), 0);
   }
@@ -66,7 +68,8 @@ class Extractor {
 
   bool is_better_than(const Total& old) const {
     const Total& now = ledger_.total();
-    return now.price < old.price && (goal_ == Goal::speed || now.instructions <= old.instructions);
+    return now.price < old.price &&
+           now.instructions <= (goal_ == Goal::speed ? most_instructions_ : old.instructions);
   }
 
   void commit() {
@@ -222,6 +225,7 @@ class Extractor {
   std::vector<std::span<const Value>> path_;
   std::vector<Value> nodes_on_path_;
 
+  int64_t most_instructions_;
   uint64_t work_limit_, visits_ = 0;
 };
 

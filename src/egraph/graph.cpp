@@ -5,34 +5,40 @@
 
 namespace satura {
 
-Graph::Graph(Module& module, Body& body, const Focus& focus, Table<Value, Care> care, Rulebook& rules)
+Graph::Graph(Module& module, Body& body, const Focus& focus, Table<Value, Care> care, Rulebook& rules,
+             const SaturateOptions& options)
     : body_(body),
       focus_(focus),
+      options_(options),
       builder_(module, body, 2 * body.size(), rules, Sharing::equal_flags),
       set_(builder_.instruction_set()),
       first_new_(body.size()),
       care_(std::move(care)),
-      flags_(body.size()),
-      users_(body.size()),
-      loop_depths_(body.size()) {
-  const auto count_user = [&](Value value) { users_[value] = std::min(users_[value] + 1, 2); };
+      originals_(body.size()) {
+  const auto count_user = [&](Value value, Value user) {
+    Original& original = originals_[value];
+    if (user && original.last_user == user) return;
+    original.last_user = user;
+    original.users = std::min(original.users + 1, 255);
+  };
   Table<Value, uint8_t> is_in_focus(body.size());
-  for (const Value root : focus.roots) count_user(root);
+  for (const Value root : focus.roots) count_user(root, {});
   for (const Value value : focus.values) {
     is_in_focus[value] = 1;
-    const std::span<const Value> args = body[value].args();
-    for (auto arg = args.begin(); arg != args.end(); ++arg) {
-      if (std::find(args.begin(), arg, *arg) == arg) count_user(*arg);
-    }
+    for (const Value arg : body[value].args()) count_user(arg, value);
   }
 
   uint32_t depth = 0;
+  uint32_t arrival = 0;
   for (const Value value : body.values()) {
     Inst& inst = body.edit(value);
     if (inst.op == Op::loop) ++depth;
     if (inst.op == Op::end && body[inst.link()].op == Op::loop) --depth;
-    loop_depths_[value] = static_cast<uint8_t>(std::min(depth, 255U));
-    flags_[value] = inst.flags;
+    originals_[value].loop_depth = static_cast<uint8_t>(std::min(depth, 255U));
+    originals_[value].flags = inst.flags;
+    const bool is_sample =
+        inst.op == Op::carried && inst.type && module.forms[inst.form()].effect != Effect::debug;
+    if (is_sample) originals_[value].arrival = arrival += module.types[inst.type].lanes;
     if (care_[value] >= Care::steps) inst.flags -= flag::kInexact;
     set_.adopt(value, is_in_focus[value] != 0 || is_leaf(inst.op));
   }
@@ -40,13 +46,13 @@ Graph::Graph(Module& module, Body& body, const Focus& focus, Table<Value, Care> 
 
 Inst Graph::as_written(Value node) const {
   Inst inst = body_[node];
-  if (is_original(node)) inst.flags |= flags_[node];
+  if (is_original(node)) inst.flags |= originals_[node].flags;
   return inst;
 }
 
 uint32_t Graph::loop_depth(Value node) const {
   const Value pinned = anchor(node);
-  return pinned && is_original(pinned) ? loop_depths_[pinned] : 0;
+  return pinned && is_original(pinned) ? originals_[pinned].loop_depth : 0;
 }
 
 void Graph::add_way(Value node, Way way) {
@@ -66,7 +72,7 @@ void Graph::add_way(Value node, Way way) {
 void Graph::offer(Value node, Value other, std::string_view source) {
   // A new guarded instruction would have no place to stand.
   const Value pinned = anchor(other);
-  if (!pinned || is_original(pinned)) add_way(node, {other, false, source});
+  if ((!pinned || is_original(pinned)) && admits(source)) add_way(node, {other, false, source});
 }
 
 void Graph::join(Value node, Value other, std::string_view source) {
@@ -76,7 +82,7 @@ void Graph::join(Value node, Value other, std::string_view source) {
   if (!is_alike || is_locked(node) || is_locked(other)) return offer(node, other, source);
 
   const auto [leader, member] = std::minmax({canonical(node), canonical(other)});
-  if (leader == member) return;
+  if (leader == member || !admits(source)) return;
   add_way(leader, {member, true, source});
   for (WayId way = first_way(member); way; way = ways_[way].next) add_way(leader, ways_[way]);
   add_way(member, {leader, true, source});

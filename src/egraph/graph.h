@@ -10,6 +10,7 @@
 
 #include "egraph/care.h"
 #include "egraph/focus.h"
+#include "egraph/saturate.h"
 #include "simplify/builder.h"
 
 namespace satura {
@@ -26,12 +27,14 @@ struct Way {
 class Graph {
  public:
   // Leaves the body fit only for `write_back`.
-  Graph(Module& module, Body& body, const Focus& focus, Table<Value, Care> care, Rulebook& rules);
+  Graph(Module& module, Body& body, const Focus& focus, Table<Value, Care> care, Rulebook& rules,
+        const SaturateOptions& options);
 
   Module& module() const { return builder_.module(); }
   const Body& body() const { return body_; }
   Builder& builder() { return builder_; }
   Rulebook& rules() const { return builder_.rules(); }
+  const Licence& licence() const { return builder_.licence(); }
   const Focus& focus() const { return focus_; }
   const Inst& operator[](Value node) const { return body_[node]; }
   const TypeInfo& type_of(Value node) const { return builder_.type_of(node); }
@@ -40,13 +43,21 @@ class Graph {
   bool is_original(Value node) const { return node < first_new_; }
   bool is_computed(Value node) const { return satura::is_computed(module(), body_, node); }
   bool is_locked(Value node) const { return is_original(node) && focus_.is_locked[node] != 0; }
-  // Whether several instructions in focus use it.
-  bool is_shared(Value node) const { return is_original(node) && users_[node] > 1; }
+  // Of the instructions in focus, up to 255. A new node has none.
+  uint32_t users(Value node) const { return is_original(node) ? originals_[node].users : 0; }
+  bool is_shared(Value node) const { return users(node) > 1; }
+  Value only_user(Value node) const { return users(node) == 1 ? originals_[node].last_user : Value(); }
   Care care(Value node) const { return is_original(node) ? care_[node] : Care::none; }
   // The instruction with the freedoms that care has taken from it.
   Inst as_written(Value node) const;
   // How many loops it changes in.
   uint32_t loop_depth(Value node) const;
+
+  // The lanes that samples and fetches have brought in by the time it can be computed.
+  uint32_t arrival(Value node) const {
+    const Value pinned = anchor(node);
+    return pinned && is_original(pinned) ? originals_[pinned].arrival : 0;
+  }
 
   // `other` must depend on no pinned value that `node` does not depend on.
   void offer(Value node, Value other, std::string_view source);
@@ -81,17 +92,25 @@ class Graph {
     Signature signature = 0;
   };
 
+  struct Original {
+    Value last_user;
+    uint32_t arrival = 0;
+    Flags flags;
+    uint8_t users = 0, loop_depth = 0;
+  };
+
+  bool admits(std::string_view source) const { return !options_.admits || options_.admits(source); }
   void add_way(Value node, Way way);
   Value anchor(Value node) const { return set_.anchor(node); }
 
   Body& body_;
   const Focus& focus_;
+  const SaturateOptions& options_;
   Builder builder_;
   InstructionSet& set_;
   Value first_new_;
   Table<Value, Care> care_;
-  Table<Value, Flags> flags_;
-  Table<Value, uint8_t> users_, loop_depths_;
+  Table<Value, Original> originals_;
   Table<Value, Class> classes_;
   Table<WayId, Way> ways_;
 };

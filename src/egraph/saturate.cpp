@@ -1,6 +1,9 @@
 #include "egraph/saturate.h"
 
+#include "egraph/cost/figures.h"
+#include "egraph/cost/pricing.h"
 #include "egraph/explore.h"
+#include "egraph/place.h"
 #include "egraph/write_back.h"
 
 namespace satura {
@@ -18,23 +21,43 @@ bool search(Module& module, Body& body, Rulebook& rules, Part part, const Budget
                                              : focus_on_all(module, body, sources, positions);
   if (focus.values.empty()) return false;
 
-  Graph graph(module, body, focus, find_care(module, body, sources), rules);
+  Graph graph(module, body, focus, find_care(module, body, sources), rules, options);
   explore(graph, budget);
   const Choices choices = extract(graph, budget, options);
   body = write_back(graph, choices, options);
   return choices.size() > 0;
 }
 
+bool has_constructs(const Body& body) {
+  for (const Value value : body.values()) {
+    if (is_marker(body[value].op)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 // What feeds `Position` is settled first and alone, so that a depth pre-pass and the main pass agree.
 void saturate(Module& module, FunctionId function, Rulebook& rules, const SaturateOptions& options) {
+  Body& body = module.functions[function].body;
   const Budget& budget = options.is_thorough ? kThoroughBudget : kUsualBudget;
   for (const Part part : {Part::position, Part::rest}) {
     for (uint32_t round = 0; round < budget.rounds; ++round) {
-      if (!search(module, module.functions[function].body, rules, part, budget, options)) break;
+      if (!search(module, body, rules, part, budget, options)) break;
     }
   }
+  if (options.goal == Goal::speed && has_constructs(body)) body = place(module, body);
+}
+
+Estimate estimate_cost(Module& module, FunctionId function) {
+  Body& body = module.functions[function].body;
+  const Focus focus = focus_on_all(module, body, Sources(body), {});
+  Rulebook rules;
+  const SaturateOptions options;
+  const Graph graph(module, body, focus, Table<Value, Care>(body.size()), rules, options);
+  const Total total = Pricing(graph, options).ledger().total();
+  return {static_cast<double>(total.price - total.instructions * cost::kInstruction) / cost::kPlain,
+          static_cast<double>(total.instructions)};
 }
 
 }  // namespace satura

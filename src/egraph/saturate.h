@@ -18,10 +18,18 @@ enum class Goal : uint8_t {
 struct SaturateOptions {
   Goal goal = Goal::speed;
   bool is_thorough = false;  // The same search with a larger budget.
-  // Told the rule or generator behind each alternative that is taken.
+  // Asked before each alternative enters the e-graph, with the rule or generator that made it.
+  std::function<bool(std::string_view source)> admits;
+  // Told the same of each one that is taken.
   std::function<void(std::string_view source)> on_taken;
 };
 
 void saturate(Module& module, FunctionId function, Rulebook& rules, const SaturateOptions& options = {});
+
+// What the model makes of a function's arithmetic as it stands, in instructions.
+struct Estimate {
+  double machine = 0, spirv = 0;
+};
+Estimate estimate_cost(Module& module, FunctionId function);
 
 }  // namespace satura

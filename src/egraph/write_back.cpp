@@ -14,13 +14,22 @@ class Copier {
         options_(options),
         builder_(graph.module(), body, graph.originals().size(), graph.rules()),
         is_needed_(graph.body().size()),
-        copies_(graph.body().size()) {}
+        copies_(graph.body().size()),
+        slots_(graph.body().size()) {}
 
   void run() {
     for (const Value value : graph_.originals()) {
       if (graph_[value].is_pinned() && !is_debug(graph_[value])) need(value);
     }
+    Value run_start(0);
     for (const Value value : graph_.originals()) {
+      if (is_marker(graph_[value].op) || graph_[value].op == Op::param) run_start = value.next();
+      if (is_needed_[value] != 0 && choice(value)) hasten_new_nodes(value, run_start);
+    }
+    std::ranges::sort(early_);
+    auto early = early_.begin();
+    for (const Value value : graph_.originals()) {
+      for (; early != early_.end() && early->first == value; ++early) copy_with_operands(early->second);
       if (is_needed_[value] != 0 || graph_[value].is_pinned()) copy_with_operands(value);
     }
   }
@@ -45,6 +54,30 @@ class Copier {
       for (const Value operand : operands(node)) {
         if (is_needed_[operand] == 0) stack_.push_back(operand);
       }
+    }
+  }
+
+  // At the root's place, a new sum would keep all its terms alive. Each step goes right after its last
+  // operand instead, but not before a way out that may have skipped it.
+  void hasten_new_nodes(Value root, Value run_start) {
+    const auto is_due = [&](Value node) { return !graph_.is_original(node) && !slots_[node]; };
+    for (stack_.assign(1, operands(root)[0]); !stack_.empty();) {
+      const Value node = stack_.back();
+      const size_t waiting = stack_.size();
+      Value slot = run_start;
+      for (const Value operand : is_due(node) ? operands(node) : std::span<const Value>()) {
+        if (is_due(operand)) {
+          stack_.push_back(operand);
+        } else if (!is_leaf(graph_[operand].op)) {
+          slot = std::max(slot, graph_.is_original(operand) ? operand.next() : slots_[operand]);
+        }
+      }
+      if (stack_.size() > waiting) continue;
+      stack_.pop_back();
+      if (!is_due(node)) continue;
+      slots_[node] = std::min(slot, root);
+      if (graph_.arrival(node) != 0 && info(graph_[node].op).cost != 0)
+        early_.emplace_back(slots_[node], node);
     }
   }
 
@@ -86,6 +119,8 @@ class Copier {
   Builder builder_;
   Table<Value, uint8_t> is_needed_;
   Table<Value, Value> copies_;
+  Table<Value, Value> slots_;  // The instruction before which a new node may go.
+  std::vector<std::pair<Value, Value>> early_;
   std::vector<Value> stack_;
 };
 

@@ -17,10 +17,16 @@ constexpr uint32_t kPerTableUnit = 4;
 constexpr uint32_t kPlain = kAlu * kPerTableUnit;
 constexpr uint32_t kTranscendental = kSlow * kPerTableUnit;
 constexpr uint32_t kSecondLiteral = kPlain * 3 / 4;  // A move into a register, which others may share.
+constexpr uint32_t kOffset =
+    kPlain / 2;  // Adding a constant integer, which a memory access often does for nothing.
+constexpr uint32_t kStep = kPlain * 3 / 2;  // After its comparison. A driver may make it in two steps.
 constexpr uint32_t kDivisionByConstant = 3 * kPlain;
 
 // By the number of loops in which a value changes.
 constexpr std::array<uint32_t, 4> kLoopWeight = {1, 3, 6, 8};
+
+// Register pressure: a lane that is held, times the lanes that arrive meanwhile.
+constexpr uint32_t kWaitingLanesPerUnit = 8, kDearestWait = kPlain;
 
 // The price of a SPIR-V instruction.
 constexpr uint32_t kInstruction = 6, kThoroughInstruction = 2;

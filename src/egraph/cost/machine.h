@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "egraph/ledger.h"
+#include "egraph/cost/ledger.h"
 #include "ir/ops.h"
 #include "support/intern_table.h"
 
@@ -28,6 +28,8 @@ class Machine {
   StepId subtract(StepId a, StepId b) { return add(a, negate(b)); }
   StepId multiply(StepId a, StepId b);
   StepId scale(StepId a, double factor) { return multiply(a, constant(factor)); }
+  StepId add_integers(StepId a, StepId b);
+  StepId shift_left(StepId a, StepId b);
   StepId reciprocal(StepId a);
   StepId saturate(StepId a);
   StepId transcendental(Op op, StepId a);

@@ -2,8 +2,8 @@
 // vector, and sums as chains in which each addition can fuse with a multiplication.
 #pragma once
 
-#include "egraph/pairs.h"
-#include "egraph/polynomial.h"
+#include "egraph/generate/pairs.h"
+#include "egraph/generate/polynomial.h"
 
 namespace satura {
 
@@ -13,7 +13,6 @@ struct Style {
   const PairCounts* pairs = nullptr;  // Common pairs are grouped first.
 };
 
-// None if a constant would be out of range.
-Value synthesize(Graph& graph, const Polynomial& polynomial, const Style& style);
+Value synthesize(Graph& graph, Maker& maker, const Polynomial& polynomial, const Style& style);
 
 }  // namespace satura

@@ -2,9 +2,10 @@
 // first lets those expressions share it.
 #pragma once
 
-#include <span>
+#include <optional>
+#include <utility>
 
-#include "egraph/polynomial.h"
+#include "egraph/generate/polynomial.h"
 
 namespace satura {
 
@@ -22,7 +23,8 @@ PairMembers members_of(const Sum& sum);
 
 class PairCounts {
  public:
-  void count(const Polynomial& polynomial);
+  // The polynomials of one root must come together, and count as one.
+  void count(const Polynomial& polynomial, Value root);
   // Whether it has a pair that occurs elsewhere, and could be grouped in another way.
   bool has_common_pair(const Polynomial& polynomial) const;
   // None unless a pair occurs twice.

@@ -1,8 +1,8 @@
-#include "egraph/pricing.h"
+#include "egraph/cost/pricing.h"
 
 #include <algorithm>
 
-#include "egraph/costs.h"
+#include "egraph/cost/figures.h"
 #include "support/bits.h"
 
 namespace satura {
@@ -116,6 +116,17 @@ Step Pricing::priced(Value node, uint32_t instructions, uint32_t words) const {
   return {.price = static_cast<uint16_t>(price), .instructions = static_cast<uint8_t>(instructions)};
 }
 
+// An operand that has no other user holds its registers while the samples for the other operands come in.
+uint32_t Pricing::price_of_waiting(Value node) const {
+  uint32_t waiting = 0;
+  for (const Value arg : graph_[node].args()) {
+    const uint32_t since = graph_.arrival(arg);
+    if (since != 0 && !graph_.is_shared(arg))
+      waiting += graph_.type_of(arg).lanes * (graph_.arrival(node) - std::min(since, graph_.arrival(node)));
+  }
+  return std::min(waiting / cost::kWaitingLanesPerUnit, cost::kDearestWait);
+}
+
 // A multiplication takes a scalar for a vector.
 StepId Pricing::text_of_operand(const Inst& user, size_t i) {
   const Inst& operand = graph_[user.arg(i)];
@@ -146,6 +157,7 @@ void Pricing::add_text(Value node) {
     words += inst.arg_count == 1 ? 1 : 2;
   if (inst.flags.has_any(flag::kRelaxed | flag::kPrecise)) words += kHeaderWords;
   Step step = priced(node, count, count * words);
+  if (options_.goal == Goal::speed) step.price += price_of_waiting(node);
   for (size_t i = 0; i < inst.arg_count; ++i) {
     const StepId operand = text_of_operand(inst, i);
     if (operand != free_ && std::ranges::count(step.operands, operand) == 0) step.operands[i] = operand;

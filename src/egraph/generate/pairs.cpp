@@ -1,4 +1,4 @@
-#include "egraph/pairs.h"
+#include "egraph/generate/pairs.h"
 
 #include <algorithm>
 
@@ -22,8 +22,7 @@ PairMembers members_of(const Product& product) {
 PairMembers members_of(const Sum& sum) {
   PairMembers members;
   for (const Product& term : sum) {
-    members.push_back(
-        {hash_mix(term.key_of_factors(), term.scale.magnitude().key()), term.scale.is_negative()});
+    members.push_back({term.key(), term.scale.is_negative()});
   }
   return members;
 }
@@ -46,11 +45,11 @@ void PairCounts::count(const PairMembers& members, Value root) {
   }
 }
 
-void PairCounts::count(const Polynomial& polynomial) {
+void PairCounts::count(const Polynomial& polynomial, Value root) {
   for (const Product& term : polynomial.terms) {
-    if (!term.is_bare()) count(members_of(term), polynomial.root);
+    if (!term.is_bare()) count(members_of(term), root);
   }
-  if (polynomial.terms.size() > 1) count(members_of(polynomial.terms), polynomial.root);
+  if (polynomial.terms.size() > 1) count(members_of(polynomial.terms), root);
 }
 
 std::optional<std::pair<size_t, size_t>> PairCounts::most_common(const PairMembers& members) const {

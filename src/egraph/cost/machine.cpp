@@ -1,10 +1,10 @@
-#include "egraph/machine.h"
+#include "egraph/cost/machine.h"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
-#include "egraph/costs.h"
+#include "egraph/cost/figures.h"
 
 namespace satura {
 
@@ -113,6 +113,17 @@ StepId Machine::multiply(StepId a, StepId b) {
     step.free_for |= Step::bit(Use::scaled);
   }
   return intern({Op::fmul}, step);
+}
+
+StepId Machine::add_integers(StepId a, StepId b) {
+  const auto is_shift = [&](StepId step) { return facts_[through_wires(step)].op == Op::ishl; };
+  if (std::pair(is_shift(a), a) < std::pair(is_shift(b), b)) std::swap(a, b);
+  const uint16_t price = constant_of(a) || constant_of(b) ? cost::kOffset : cost::kPlain;
+  return intern({Op::iadd}, {.operands = {a, b}, .price = price, .first_use = Use::fused});
+}
+
+StepId Machine::shift_left(StepId a, StepId b) {
+  return intern({Op::ishl}, {.operands = {a, b}, .price = cost::kPlain, .free_for = Step::bit(Use::fused)});
 }
 
 StepId Machine::reciprocal(StepId a) {

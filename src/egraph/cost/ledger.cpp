@@ -1,4 +1,4 @@
-#include "egraph/ledger.h"
+#include "egraph/cost/ledger.h"
 
 #include <utility>
 

@@ -3,7 +3,7 @@
 
 #include <boost/container/static_vector.hpp>
 
-#include "egraph/machine.h"
+#include "egraph/cost/machine.h"
 #include "ir/module.h"
 
 namespace satura {

@@ -4,8 +4,8 @@
 // lane. Users reach a node that has ways through wires, so choosing a way only redirects those.
 #pragma once
 
+#include "egraph/cost/lowering.h"
 #include "egraph/graph.h"
-#include "egraph/lowering.h"
 #include "egraph/saturate.h"
 
 namespace satura {
@@ -32,6 +32,7 @@ class Pricing {
   void add_with_operands(Value root);
   void add_lanes(Value node);
   void add_text(Value node);
+  uint32_t price_of_waiting(Value node) const;
   StepId text_of_operand(const Inst& user, size_t i);
   Step priced(Value node, uint32_t instructions, uint32_t words) const;
   std::span<const StepId> lanes_of(Value node) const;

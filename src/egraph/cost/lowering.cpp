@@ -1,10 +1,11 @@
-#include "egraph/lowering.h"
+#include "egraph/cost/lowering.h"
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numbers>
 
-#include "egraph/costs.h"
+#include "egraph/cost/figures.h"
 
 namespace satura {
 namespace {
@@ -121,6 +122,11 @@ class Lowering {
     return m_.transcendental(Op::fexp2, m_.multiply(logarithm, b));
   }
 
+  StepId mix(StepId a, StepId b, StepId t) {
+    if (m_.constant_of(a) == 1.0 && !m_.constant_of(b)) return m_.add(m_.multiply(b, t), m_.subtract(a, t));
+    return m_.add(m_.multiply(m_.subtract(b, a), t), a);
+  }
+
   StepId smoothstep(StepId low, StepId high, StepId x) {
     const StepId t = m_.saturate(divide(m_.subtract(x, low), m_.subtract(high, low)));
     return m_.multiply(t, m_.multiply(t, m_.add(m_.scale(t, -2), m_.constant(3))));
@@ -141,7 +147,11 @@ class Lowering {
       case Op::fneg: return m_.negate(a);
       case Op::fdiv: return divide(a, b);
       case Op::ffma: return m_.add(m_.multiply(a, b), c);
-      case Op::fmix: return m_.add(m_.multiply(m_.subtract(b, a), c), a);
+      case Op::fmix: return mix(a, b, c);
+      case Op::fstep:
+        return m_.other(Op::fstep, cost::kStep, {m_.other(Op::flt, cost::kPlain, {b, a}, type_.bits)});
+      case Op::iadd: return m_.add_integers(a, b);
+      case Op::ishl: return m_.shift_left(a, b);
       case Op::fmod:
         return m_.subtract(a, m_.multiply(b, m_.other(Op::ffloor, cost::kPlain, {divide(a, b)})));
       case Op::fsmoothstep: return smoothstep(a, b, c);
@@ -158,10 +168,11 @@ class Lowering {
       case Op::fcos: return m_.transcendental(inst_.op, m_.scale(a, std::numbers::inv_pi / 2));
       case Op::fclamp:
         if (m_.constant_of(b) == 0.0 && m_.constant_of(c) == 1.0) return m_.saturate(a);
+        if (m_.constant_of(b) && m_.constant_of(c)) price = cost::kPlain;
         break;
       case Op::imul:
-        if (is_power_of_two(b)) price = cost::kPlain;
-        break;
+        if (!is_power_of_two(b)) break;
+        return m_.shift_left(a, m_.constant(std::ilogb(m_.constant_of(b).value_or(1))));
       case Op::udiv:
       case Op::sdiv:
       case Op::umod:

@@ -1,0 +1,291 @@
+#include "egraph/generate/flatten.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace satura {
+namespace {
+
+// A smaller constant in a sum is a guard against zero, and a larger one an origin that cancels.
+constexpr double kSmallestOffset = 0x1p-10, kLargestOffset = 64;
+// Sums of integer scales up to this stay exact in a double.
+constexpr double kLargestIntegerScale = 0x1p31;
+constexpr uint32_t kMostOperations = 64;
+
+Product negated(Product product) {
+  product.scale = product.scale * Scale::all(-1);
+  return product;
+}
+
+bool is_power_of_two(double number) {
+  int exponent = 0;
+  return std::fabs(std::frexp(number, &exponent)) == 0.5;
+}
+
+}  // namespace
+
+Flattener::Role Flattener::role_of(Value node) const {
+  const Inst& inst = graph_[node];
+  Role role = Role::none;
+  switch (inst.op) {
+    case Op::iadd:
+    case Op::fadd: role = Role::sum; break;
+    case Op::isub:
+    case Op::fsub: role = Role::difference; break;
+    case Op::ineg:
+    case Op::fneg: role = Role::negation; break;
+    case Op::imul:
+    case Op::fmul: role = Role::product; break;
+    case Op::fdiv: role = Role::quotient; break;
+    case Op::ffma: role = Role::multiply_add; break;
+    case Op::ishl: role = graph_[inst.arg(1)].op == Op::constant ? Role::shift : Role::none; break;
+    default: return Role::none;
+  }
+  const TypeInfo& type = graph_.type_of(node);
+  const bool is_free = type.sort == Sort::integer
+                           ? type.bits >= 32 && !inst.flags.has(flag::kRelaxed) && !inst.is_pinned()
+                           : may_regroup(graph_, node);
+  return is_free && type.lanes <= kWidestVector ? role : Role::none;
+}
+
+Value Flattener::open_way(Value node) const {
+  for (WayId way = graph_.first_way(node); way; way = graph_[way].next) {
+    const Value other = graph_[way].node;
+    const std::optional<Lane> splat =
+        graph_[other].op == Op::swizzle ? splat_in(graph_, other) : std::nullopt;
+    if (can_open(splat ? splat->value : other)) return other;
+  }
+  return {};
+}
+
+Polynomial Flattener::flatten(const Factor& root, const Reach& reach) {
+  reach_ = reach;
+  result_ = {.lanes = root.count, .flags = graph_[root.value].flags};
+  care_ = graph_.care(root.value);
+  is_integer_ = graph_.type_of(root.value).sort == Sort::integer;
+  pending_terms_ = 1;
+  opened_.clear();
+  leads_ = {};
+  add_terms({root}, {});
+  return std::move(result_);
+}
+
+// The same lanes of another node, seen through a swizzle if they all come from one source.
+Flattener::Place Flattener::locate(Place place, Value node) const {
+  Factor& view = place.view;
+  view.value = node;
+  bool is_shared = graph_.is_shared(node);
+  if (const Inst& inst = graph_[node]; inst.op == Op::swizzle) {
+    const Value source = inst.arg(view.lane(0));
+    LaneMap lanes;
+    bool has_one_source = true;
+    for (uint32_t lane = 0; lane < view.count; ++lane) {
+      has_one_source &= inst.arg(view.lane(lane)) == source;
+      lanes.set(lane, inst.lanes()[view.lane(lane)]);
+    }
+    if (has_one_source && graph_.type_of(source).lanes <= kWidestVector)
+      view = Factor::of(source, lanes, view.count);
+    is_shared |= graph_.is_shared(view.value);
+  }
+  place.shared_levels += is_shared ? 1 : 0;
+  return place;
+}
+
+Flattener::Place Flattener::best_form(const Place& place) {
+  const Value way = graph_.first_way(place.view.value) && !can_open(place.view.value)
+                        ? open_way(place.view.value)
+                        : Value();
+  if (!way || !is_within_reach(place)) return place;
+  leads_.spreading_constants = true;
+  return reach_.spread == Spread::nothing ? place : locate(place, way);
+}
+
+bool Flattener::is_within_reach(const Place& place) {
+  if (result_.operations >= kMostOperations) return false;
+  leads_.more_shared_levels |= place.shared_levels > reach_.shared_levels;
+  return place.shared_levels <= reach_.shared_levels;
+}
+
+void Flattener::open(const Place& place) {
+  result_.flags = stricter(result_.flags, graph_[place.view.value].flags);
+  ++result_.operations;
+  opened_.push_back(place.view.value);
+}
+
+std::optional<Scale> Flattener::constant_at(const Factor& view) const {
+  if (graph_[view.value].op != Op::constant) return std::nullopt;
+  Scale scale = Scale::all(number_in(graph_, view.value, view.lane(0)));
+  for (uint32_t lane = 1; lane < view.count; ++lane)
+    scale.lanes[lane] = number_in(graph_, view.value, view.lane(lane));
+  if (!std::ranges::all_of(scale.lanes, [](double lane) { return std::isfinite(lane); })) return std::nullopt;
+  return scale;
+}
+
+bool Flattener::is_multiple_of_whole_number(Value node) const {
+  return graph_[node].op == Op::fmul && std::ranges::any_of(graph_[node].args(), [&](Value arg) {
+           const Op op = graph_[arg].op;
+           return (op >= Op::ffloor && op <= Op::fround_even) || op == Op::s2f || op == Op::u2f;
+         });
+}
+
+// The operands of a difference may be large and close, as two points of a world are, or a number and its
+// multiple of a period. Then the difference is exact, and no other order is.
+bool Flattener::must_stay_whole(const Place& sum) const {
+  if (is_integer_) return false;
+  const std::array terms = {operand(sum, 0), operand(sum, 1)};
+  for (const Place& term : terms) {
+    if (const std::optional<Scale> offset = constant_at(term.view)) {
+      return offset->largest() < kSmallestOffset || offset->largest() > kLargestOffset;
+    }
+  }
+  if (role_of(sum) != Role::difference) return false;
+  const auto is_point = [&](const Place& term) {
+    return term.shared_levels > sum.shared_levels || role_of(term) == Role::none;
+  };
+  return is_multiple_of_whole_number(terms[1].view.value) || (is_point(terms[0]) && is_point(terms[1]));
+}
+
+// Near zero, the sum of a plain value and an offset is exact. Its scaled terms round apart, and may even
+// come out with the other sign. An offset that is added is taken to keep the sum away from zero.
+bool Flattener::loses_exact_zero(const Place& sum, const Product& product) const {
+  const bool is_constant = product.factors.size() == 1;
+  if (is_integer_ || (is_constant && std::ranges::all_of(product.scale.lanes, is_power_of_two))) return false;
+  // A driver may compute `mix` in either way.
+  if (care_ == Care::none && (!graph_.is_original(sum.view.value) || role_of(sum) == Role::multiply_add))
+    return false;
+  for (size_t i = 0; i < 2 && role_of(sum) != Role::multiply_add; ++i) {
+    const std::optional<Scale> offset = constant_at(operand(sum, i).view);
+    if (!offset) continue;
+    const Place other = operand(sum, 1 - i);
+    const Op op = graph_[other.view.value].op;
+    const bool is_added = role_of(sum) == Role::sum && std::ranges::min(offset->lanes) > 0;
+    if (is_constant && is_added && op != Op::fmax && op != Op::fclamp && role_of(other) == Role::none)
+      return false;
+    if (care_ != Care::none) return true;
+    const bool is_rounded = role_of(other) != Role::none && other.shared_levels == sum.shared_levels;
+    const bool is_among_others = is_constant && pending_terms_ > 1;
+    return !is_rounded && !is_among_others;
+  }
+  return care_ != Care::none;
+}
+
+bool Flattener::take_constant(const Scale& constant, bool is_divisor, Product& product) const {
+  if (is_divisor && std::ranges::count(constant.lanes, 0.0) > 0) return false;
+  const Scale scale = is_divisor ? product.scale / constant : product.scale * constant;
+  if (is_integer_ && scale.largest() > kLargestIntegerScale) return false;
+  product.scale = scale;
+  return true;
+}
+
+// NOLINTBEGIN(misc-no-recursion): kMostOperations bounds the depth.
+void Flattener::add_terms(const Place& written, Product multiplier) {
+  const Place place = best_form(written);
+  const Role role = role_of(place);
+  const bool has_room = pending_terms_ < reach_.most_terms;
+  if (role == Role::negation && is_within_reach(place)) {
+    open(place);
+    return add_terms(operand(place, 0), negated(multiplier));
+  }
+  if ((role == Role::sum || role == Role::difference) && has_room && !must_stay_whole(place) &&
+      is_within_reach(place)) {
+    open(place);
+    ++pending_terms_;
+    add_terms(operand(place, 0), multiplier);
+    return add_terms(operand(place, 1), role == Role::difference ? negated(multiplier) : multiplier);
+  }
+
+  std::optional<InnerSum> inner;
+  pending_factors_ = multiplier.factors.size() + 1;
+  if (role == Role::multiply_add && has_room && pending_factors_ < kMostFactors && is_within_reach(place)) {
+    open(place);
+    ++pending_terms_;
+    ++pending_factors_;
+    Product product = multiplier;
+    add_factors(operand(place, 0), false, product, inner);
+    add_factors(operand(place, 1), false, product, inner);
+    spread_or_add(product, inner);
+    return add_terms(operand(place, 2), multiplier);
+  }
+  add_factors(written, false, multiplier, inner);
+  if (inner && inner->place.view == place.view) inner.reset();
+  spread_or_add(multiplier, inner);
+}
+
+void Flattener::spread_or_add(Product product, const std::optional<InnerSum>& inner) {
+  if (!inner || pending_terms_ >= reach_.most_terms) return add_product(product);
+  const Place& sum = inner->place;
+  const bool is_alone = product.factors.size() == 1;
+  const bool is_widest = std::ranges::none_of(
+      product.factors, [&](const Factor& factor) { return factor.count > sum.view.count; });
+
+  if (!is_widest || loses_exact_zero(sum, product) ||
+      (role_of(sum) != Role::multiply_add && must_stay_whole(sum)) || !is_within_reach(sum)) {
+    return add_product(product);
+  }
+  (is_alone ? leads_.spreading_constants : leads_.spreading_everything) = true;
+  if (reach_.spread < (is_alone ? Spread::constants : Spread::everything)) return add_product(product);
+  product.factors.erase(product.factors.begin() + inner->position);
+  add_terms(sum, product);
+}
+
+void Flattener::add_factors(const Place& written, bool is_divisor, Product& product,
+                            std::optional<InnerSum>& inner) {
+  const std::optional<Scale> constant = constant_at(written.view);
+  if (constant && take_constant(*constant, is_divisor, product)) return;
+
+  const Place place = best_form(written);
+  const Role role = role_of(place);
+  if ((role == Role::negation || role == Role::shift) && is_within_reach(place)) {
+    Scale scale = role == Role::shift ? *constant_at(operand(place, 1).view) : Scale::all(-1);
+    if (role == Role::shift) {
+      for (double& lane : scale.lanes)
+        lane = std::ldexp(1.0, lane >= 0 && lane < 32 ? static_cast<int>(lane) : 32);
+    }
+    if (scale.largest() <= kLargestIntegerScale && take_constant(scale, false, product)) {
+      open(place);
+      return add_factors(operand(place, 0), is_divisor, product, inner);
+    }
+  }
+  if ((role == Role::product || role == Role::quotient) && pending_factors_ < kMostFactors &&
+      is_within_reach(place)) {
+    if (!is_divisor || reach_.spread != Spread::nothing) {
+      open(place);
+      ++pending_factors_;
+      add_factors(operand(place, 0), is_divisor, product, inner);
+      return add_factors(operand(place, 1), is_divisor != (role == Role::quotient), product, inner);
+    }
+    leads_.spreading_constants = true;
+  }
+
+  leads_.spreading_constants |= is_divisor && std::ranges::any_of(product.factors, &Factor::is_divisor);
+  const bool is_sum = role == Role::sum || role == Role::difference || role == Role::multiply_add;
+  if (is_sum && !is_divisor) {
+    const auto rank = [](const Place& sum) { return std::pair(sum.view.count, ~sum.shared_levels); };
+    if (!inner || rank(place) >= rank(inner->place)) inner = {place, product.factors.size()};
+  }
+  const Inst& inst = graph_[written.view.value];
+  const auto is_worth_opening = [&](Value source) {
+    return can_open(source) || graph_[source].op == Op::constant;
+  };
+  if (inst.op == Op::swizzle && !leads_.mixed.value && std::ranges::any_of(inst.args(), is_worth_opening))
+    leads_.mixed = written.view;
+  product.factors.push_back(written.view);
+  product.factors.back().is_divisor = is_divisor;
+}
+// NOLINTEND(misc-no-recursion)
+
+// Like terms meet, unless plain values cancel: then the shader may be after the rounding error.
+void Flattener::add_product(const Product& product) {
+  for (Product& term : result_.terms) {
+    if (!std::ranges::is_permutation(term.factors, product.factors)) continue;
+    const Scale sum = term.scale + product.scale;
+    const bool cancels =
+        sum.largest() * kLargestOffset < std::max(term.scale.largest(), product.scale.largest());
+    if (cancels && product.factors.size() == 1 && !is_integer_) continue;
+    term.scale = sum;
+    return;
+  }
+  result_.terms.push_back(product);
+}
+
+}  // namespace satura

@@ -1,0 +1,40 @@
+// Directed generators. Each offers a few forms that rules would reach only through a great many steps, and
+// leaves it to extraction to choose. tests/egraph/generators_test.cpp checks that each is an identity.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "egraph/budget.h"
+#include "egraph/graph.h"
+
+namespace satura {
+
+namespace generator {
+
+constexpr std::string_view kRegroup = "regroup", kDistribute = "distribute", kExpand = "expand";
+constexpr std::string_view kRegroupShared = "regroup_shared", kSharePairs = "share_pairs";
+constexpr std::string_view kSplitLanes = "split_lanes", kRegroupIntegers = "regroup_integers";
+constexpr std::string_view kMatrixChain = "matrix_chain", kComposeMaps = "compose_maps";
+constexpr std::string_view kMergeMaps = "merge_maps", kAccumulate = "accumulate", kFormDot = "form_dot";
+constexpr std::string_view kPullScale = "pull_scale";
+
+inline constexpr std::array kAll = {kRegroup,    kDistribute,      kExpand,      kRegroupShared, kSharePairs,
+                                    kSplitLanes, kRegroupIntegers, kMatrixChain, kComposeMaps,   kMergeMaps,
+                                    kAccumulate, kFormDot,         kPullScale};
+
+}  // namespace generator
+
+// Other groupings of each tree of sums and products. It stops when the graph has `node_limit` nodes.
+void regroup(Graph& graph, const Budget& budget, size_t node_limit);
+
+// (A * B) * v as A * (B * v).
+void chain_matrices(Graph& graph, Value root);
+// Constant matrices, dot products and scales that follow each other, as one.
+void compose_constant_maps(Graph& graph, Value root);
+// Sums of matrix and dot products, with fewer products or with the additions fused into them.
+void regroup_linear_sum(Graph& graph, Value root);
+// dot(a * s, b) as dot(a, b) * s, and the same for the other ops through which a scalar can pass.
+void pull_scales(Graph& graph, Value root);
+
+}  // namespace satura

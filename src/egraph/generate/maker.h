@@ -1,0 +1,67 @@
+// Builds one alternative for a node, with the freedoms that all the nodes it takes apart have.
+#pragma once
+
+#include <optional>
+
+#include "egraph/graph.h"
+
+namespace satura {
+
+// Generators leave wider vectors, which only IR text can have, as they are.
+constexpr uint32_t kWidestVector = 4;
+
+struct Lane {
+  bool operator==(const Lane&) const = default;
+
+  Value value;
+  uint32_t index = 0;
+};
+
+// Whether the node's flags, and the module's float modes, allow any regrouping.
+bool may_regroup(const Graph& graph, Value node);
+// Whether floats of this type may have 16 bits, where regrouping soon overflows.
+inline bool is_narrow(const TypeInfo& type, Flags flags) {
+  return flags.has(flag::kRelaxed) || type.bits == 16;
+}
+// A float op that may be regrouped whatever its partial results come to.
+bool is_free_to_regroup(const Graph& graph, Value node);
+
+// The value of a lane of a constant. Integers are signed.
+double number_in(const Graph& graph, Value constant, uint32_t lane);
+// The one lane that all lanes of the node hold.
+std::optional<Lane> splat_in(const Graph& graph, Value node);
+
+class Maker {
+ public:
+  Maker(Graph& graph, Value root) : Maker(graph, root, graph[root].flags) {}
+  Maker(Graph& graph, Value root, Flags flags);
+
+  void take_apart(Value node) { flags_ = stricter(flags_, graph_[node].flags); }
+
+  // The root's scalar type, in so many lanes.
+  Type type(uint32_t lanes) const { return graph_.module().types.with_lanes(scalar_, lanes); }
+  Type matrix_type(uint32_t rows, uint32_t columns) const {
+    return graph_.module().types.matrix(type(rows), columns);
+  }
+  // Among the operands of a lanewise op, a scalar stands for all lanes.
+  Value apply(Op op, std::initializer_list<Value> operands);
+  Value constant(Type type, std::span<const double> lanes);
+  Value scalar(double number) { return constant(scalar_, {&number, 1}); }
+  Value select_lanes(Value source, LaneMap lanes, uint32_t count);
+  Value gather(std::span<const Lane> lanes);
+  Value column(Value matrix, uint32_t index);
+  Value matrix(std::span<const Value> columns);
+
+  // Does nothing if a constant has come out of range.
+  void offer(Value other, std::string_view generator);
+
+ private:
+  Graph& graph_;
+  Value root_;
+  Type scalar_;
+  Origin origin_;
+  Flags flags_;
+  bool is_in_range_ = true;
+};
+
+}  // namespace satura

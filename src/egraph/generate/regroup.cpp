@@ -1,0 +1,189 @@
+// Flattens each tree of sums and products with more and more reach, and builds each result again.
+#include <algorithm>
+#include <ranges>
+
+#include "egraph/generate/flatten.h"
+#include "egraph/generate/generators.h"
+#include "egraph/generate/synthesis.h"
+
+namespace satura {
+namespace {
+
+struct Candidate {
+  Value root;
+  Polynomial polynomial;
+  Reach reach;
+};
+
+class Regrouper {
+ public:
+  Regrouper(Graph& graph, const Budget& budget, size_t node_limit)
+      : graph_(graph),
+        budget_(budget),
+        node_limit_(node_limit),
+        flattener_(graph),
+        is_inner_(graph.body().size()) {}
+
+  void run() {
+    collect_new_roots();
+    // Users come first, so that only the root of each tree is flattened.
+    for (const Value value : std::views::reverse(graph_.focus().values)) {
+      if (is_inner_[value] != 0 || graph_.is_locked(value)) continue;
+      if (flattener_.can_open(value) || flattener_.can_open_a_way(value)) collect(value);
+    }
+    for (const Candidate& candidate : std::views::reverse(candidates_)) {
+      if (graph_.body().size() < node_limit_) offer(candidate);
+    }
+    for (const auto& [root, mixed] : std::views::reverse(splits_)) {
+      if (graph_.body().size() < node_limit_) split_lanes(root, mixed);
+    }
+  }
+
+ private:
+  // What rules have made as the operand of another kind of op.
+  void collect_new_roots() {
+    for (const Value node : HandleRange(graph_.originals().past(), graph_.body().values().past())) {
+      if (!is_arithmetic(graph_[node].op) || flattener_.can_open(node)) continue;
+      for (const Value arg : graph_[node].args()) {
+        if (!graph_.is_original(arg) && flattener_.can_open(arg) && std::exchange(is_inner_[arg], 1) == 0)
+          collect(arg);
+      }
+    }
+  }
+
+  void collect(Value root) {
+    keys_.clear();
+    Reach reach{.most_terms = budget_.most_terms};
+    Flattener::Leads leads = add(root, reach);
+    if (graph_.is_original(root) && !budget_.regroups_subtrees) {
+      for (const Value node : flattener_.opened()) is_inner_[node] = 1;
+    }
+    reach.spread = Spread::constants;
+    if (leads.spreading_constants) leads = add(root, reach);
+    if (leads.mixed.value) splits_.emplace_back(root, leads.mixed);
+    while (true) {
+      const bool may_expand = reach.shared_levels == 0 || budget_.regroups_subtrees;
+      if (leads.spreading_everything && may_expand)
+        add(root, {reach.most_terms, reach.shared_levels, Spread::everything});
+      if (!leads.more_shared_levels || ++reach.shared_levels > budget_.shared_levels) return;
+      leads = add(root, reach);
+    }
+  }
+
+  Flattener::Leads add(Value root, const Reach& reach) {
+    Polynomial polynomial = flattener_.flatten(Factor::whole(root, graph_.type_of(root).lanes), reach);
+    const uint64_t key = polynomial.key();
+    if (polynomial.operations > 0 && std::ranges::count(keys_, key) == 0) {
+      keys_.push_back(key);
+      if (reach.spread != Spread::everything) pairs_.count(polynomial, root);
+      if (polynomial.operations > 1) candidates_.push_back({root, std::move(polynomial), reach});
+    }
+    return flattener_.leads();
+  }
+
+  bool is_at_most_one(const Factor& factor) const {
+    const FloatFacts facts =
+        graph_.builder().facts().floating(factor.value, LaneMap(factor.lanes), factor.count);
+    constexpr double kOneWithSlack = 1.01;
+    return facts.low >= -kOneWithSlack && facts.high <= kOneWithSlack;
+  }
+
+  // Whether no partial product can be larger than a factor or the whole. Scalars are multiplied first.
+  bool is_tame(const Product& term, bool is_alone) const {
+    if (std::ranges::any_of(term.factors, &Factor::is_divisor))
+      return term.factors.size() + (term.scale.is_unit() ? 0 : 1) <= 2 && is_alone;
+    if (term.scale.largest() > 1 && !is_alone) return false;
+    uint32_t large_scalars = term.scale.is_scalar() && term.scale.largest() > 1 ? 1 : 0;
+    uint32_t vectors = term.scale.is_scalar() ? 0 : 1;
+    for (const Factor& factor : term.factors) {
+      vectors += factor.is_scalar() ? 0 : 1;
+      large_scalars += factor.is_scalar() && !is_at_most_one(factor) ? 1 : 0;
+    }
+    const bool is_one_step = term.factors.size() + (term.scale.is_unit() ? 0 : 1) <= 2;
+    return is_one_step || large_scalars + vectors <= 1 || (large_scalars == 1 && vectors == 1);
+  }
+
+  // At 16 bits no partial result may grow beyond those of the input.
+  bool is_tame(const Candidate& candidate) const {
+    const Sum& terms = candidate.polynomial.terms;
+    const auto varying =
+        std::ranges::count_if(terms, [](const Product& term) { return !term.factors.empty(); });
+    return varying <= 2 && candidate.reach.spread != Spread::everything &&
+           std::ranges::all_of(terms, [&](const Product& term) {
+             return term.factors.empty() || is_tame(term, varying == 1);
+           });
+  }
+
+  std::string_view name_of(const Candidate& candidate) const {
+    if (graph_.type_of(candidate.root).sort == Sort::integer) return generator::kRegroupIntegers;
+    if (candidate.reach.shared_levels > 0) return generator::kRegroupShared;
+    constexpr std::array kBySpread = {generator::kRegroup, generator::kDistribute, generator::kExpand};
+    return kBySpread[static_cast<size_t>(candidate.reach.spread)];
+  }
+
+  void offer(const Candidate& candidate) {
+    const Polynomial& polynomial = candidate.polynomial;
+    Style style{.merges_divisors = candidate.reach.spread != Spread::nothing};
+    if (is_narrow(graph_.type_of(candidate.root), polynomial.flags)) {
+      if (!is_tame(candidate)) return;
+      style = {.factors_out = false};
+    }
+    Maker maker(graph_, candidate.root, polynomial.flags);
+    maker.offer(synthesize(graph_, maker, polynomial, style), name_of(candidate));
+    if (!style.factors_out || candidate.reach.spread == Spread::everything ||
+        !pairs_.has_common_pair(polynomial))
+      return;
+    style.pairs = &pairs_;
+    maker.offer(synthesize(graph_, maker, polynomial, style), generator::kSharePairs);
+  }
+
+  // The lanes that take `mixed` from one source are regrouped together, apart from the others.
+  void split_lanes(Value root, const Factor& mixed) {
+    if (graph_.type_of(root).sort != Sort::floating) return;
+    const Inst swizzle = graph_[mixed.value];
+    std::array<Lane, kWidestVector> results;
+    SmallVector<Polynomial, kWidestVector> parts;
+    Flags flags = graph_[root].flags;
+    for (uint32_t first = 0; first < mixed.count; ++first) {
+      if (results[first].value) continue;
+      LaneMap lanes;
+      uint32_t count = 0;
+      for (uint32_t lane = first; lane < mixed.count; ++lane) {
+        if (swizzle.arg(mixed.lane(lane)) != swizzle.arg(mixed.lane(first))) continue;
+        results[lane] = {Value(parts.size()), count};
+        lanes.set(count++, lane);
+      }
+      parts.push_back(
+          flattener_.flatten(Factor::of(root, lanes, count), {budget_.most_terms, 0, Spread::constants}));
+      if (is_narrow(graph_.type_of(root), parts.back().flags)) return;
+      flags = stricter(flags, parts.back().flags);
+    }
+    if (parts.size() < 2) return;
+
+    Maker maker(graph_, root, flags);
+    SmallVector<Value, kWidestVector> values;
+    for (const Polynomial& part : parts)
+      values.push_back(synthesize(graph_, maker, part, {.merges_divisors = true}));
+    const std::span lanes = std::span(results).first(mixed.count);
+    for (Lane& lane : lanes) lane.value = values[lane.value.index];
+    maker.offer(maker.gather(lanes), generator::kSplitLanes);
+  }
+
+  Graph& graph_;
+  const Budget& budget_;
+  size_t node_limit_;
+  Flattener flattener_;
+  Table<Value, uint8_t> is_inner_;
+  PairCounts pairs_;
+  SmallVector<uint64_t> keys_;  // Of the polynomials of the root at hand.
+  std::vector<Candidate> candidates_;
+  std::vector<std::pair<Value, Factor>> splits_;
+};
+
+}  // namespace
+
+void regroup(Graph& graph, const Budget& budget, size_t node_limit) {
+  Regrouper(graph, budget, node_limit).run();
+}
+
+}  // namespace satura
