@@ -34,7 +34,7 @@ class Encoder {
     for (size_t i = 0; i < lanes_[instance_.pattern].size(); ++i) {
       const Lane &before = lanes_[instance_.pattern][i], &after = lanes_[instance_.replacement][i];
       defined.push_back(!before.is_poison);
-      differs.push_back(!before.is_poison && (after.is_poison || !agree(before.value, after.value)));
+      differs.push_back(!before.is_poison && (after.is_poison || !agree(before, after)));
     }
     const z3::expr fires = theory_.facts() && z3::mk_and(holds) && !pattern_traps_;
     claim_.applies = fires && z3::mk_or(defined);
@@ -46,13 +46,16 @@ class Encoder {
  private:
   const TypeInfo& type_of(Value value) const { return module_.types[instance_.body[value].type]; }
 
-  z3::expr agree(const z3::expr& before, const z3::expr& after) {
-    // An op that only moves a zero has no freedom to change it.
-    const bool ignores_sign = instance_.freedoms.has(flag::kNoSignedZero) &&
-                              computes_with_floats(instance_.body[instance_.pattern].op);
-    if (!before.is_fpa() || !ignores_sign) return before == after;
+  z3::expr agree(const Lane& before, const Lane& after) {
+    if (!before.value.is_fpa()) return before.value == after.value;
     const uint32_t bits = type_of(instance_.pattern).bits;
-    return before == after || Number(theory_, before, bits) == Number(theory_, after, bits);
+    const Number x(theory_, before.value, bits), y(theory_, after.value, bits);
+    // An op that only moves a float has no freedom to change it: it may be an integer in disguise.
+    if (!computes_with_floats(instance_.body[instance_.pattern].op)) {
+      return x.term() == y.term() && !(is_nan(x) && after.is_computed && !before.is_computed);
+    }
+    return instance_.freedoms.has(flag::kNoSignedZero) ? x.term() == y.term() || x == y
+                                                       : x.term() == y.term();
   }
 
   z3::expr literal(const TypeInfo& type, uint64_t word) {

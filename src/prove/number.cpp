@@ -140,6 +140,8 @@ Number greater(const Number& x, const Number& y) {
 Number integral(const Number& x, Rounding rounding) {
   z3::context& context = x.context();
   if (!x.is_real()) {
+    if (is_choice(x))
+      return in_each_arm(x, x, [&](const Number& arm, const Number&) { return integral(arm, rounding); });
     const auto make = rounding == Rounding::down      ? Z3_mk_fpa_rtn
                       : rounding == Rounding::up      ? Z3_mk_fpa_rtp
                       : rounding == Rounding::to_zero ? Z3_mk_fpa_rtz

@@ -54,6 +54,7 @@ class Symbolic {
   void set(uint32_t lane, const Float& x) {
     if (theory_.is_over_reals()) keep_to_domain(lane);
     finish(promised({theory_, on_device(lane, x.term()), x.bits()}).term());
+    result.back().is_computed = theory_.context().bool_val(!role_.is_folded);
   }
 
   void approximate_if(const Bool& p) { is_open_ = either(is_open_, p); }
@@ -128,14 +129,16 @@ SymbolicResult evaluate_symbolic(Theory& theory, Op op, const TypeInfo& type,
   Symbolic computed(theory, op, type, operands, role);
   if (!picks_lanes(op)) return {computed.result, computed.traps};
 
-  // The poison bits are picked as the lanes are.
-  for (size_t i = 0; i < operands.size(); ++i) {
-    if (info(op).operand_shapes[i].sort != Sort::none) continue;
-    for (Lane& lane : operands[i].lanes) lane.value = lane.is_poison;
-  }
-  const Symbolic picked(theory, op, type, operands, role);
-  for (size_t i = 0; i < computed.result.size(); ++i) {
-    computed.result[i].is_poison = either(computed.result[i].is_poison, picked.result[i].value);
+  // What is known of each lane is picked as the lane is.
+  for (z3::expr Lane::*property : {&Lane::is_poison, &Lane::is_computed}) {
+    for (size_t i = 0; i < operands.size(); ++i) {
+      if (info(op).operand_shapes[i].sort != Sort::none) continue;
+      for (Lane& lane : operands[i].lanes) lane.value = lane.*property;
+    }
+    const Symbolic picked(theory, op, type, operands, role);
+    for (size_t i = 0; i < computed.result.size(); ++i) {
+      computed.result[i].*property = either(computed.result[i].*property, picked.result[i].value);
+    }
   }
   return {computed.result, computed.traps};
 }
