@@ -29,7 +29,7 @@ bool Rulebook::retire_loop(std::span<const Rule* const> nested) {
   for (auto rule = nested.begin(); rule != nested.end(); ++rule) {
     if (std::count(rule + 1, nested.end(), *rule) != 1) continue;
     names += format("{}'{}'", names.empty() ? "" : ", ", (*rule)->name);
-    if (index_of(**rule) >= user_rules_ || !allows(**rule)) continue;
+    if (is_built_in(**rule) || !allows(**rule)) continue;
     refuse((*rule)->name);
     has_retired = true;
   }

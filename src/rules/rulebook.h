@@ -21,6 +21,7 @@ class Rulebook {
         is_refused_(tables.rules.size()) {}
 
   const RuleTables& tables() const { return tables_; }
+  bool is_built_in(const Rule& rule) const { return index_of(rule) >= user_rules_; }
 
   // `build_replacement` asks before each rewrite of either tier, and counts those that it makes.
   bool allows(const Rule& rule) const { return !is_refused_[index_of(rule)]; }

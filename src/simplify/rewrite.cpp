@@ -6,6 +6,7 @@
 #include "rules/matcher.h"
 #include "simplify/builder.h"
 #include "simplify/fold.h"
+#include "support/bits.h"
 
 namespace satura {
 namespace {
@@ -23,6 +24,14 @@ class Replacement {
         match_(match),
         root_(root),
         constants_(builder.module(), builder.body(), builder.facts(), match) {}
+
+  // Lanes that the pattern only looked at may need a swizzle now. Those of the root's operands can be
+  // expected to go with the root.
+  bool is_longer_than_root() const {
+    const Body& body = builder_.body();
+    return new_values_ >
+           1 + std::ranges::count(root_.args(), Op::swizzle, [&](Value arg) { return body[arg].op; });
+  }
 
   Value build() {
     const View view = term(match_.rule->replacement);
@@ -47,7 +56,15 @@ class Replacement {
     if (type.kind == TypeKind::matrix || (type.lanes == count && lanes == LaneMap::identity(count))) {
       return view.value;
     }
-    return builder_.swizzle(view.value, lanes, count, root_.origin);
+    return counted([&] { return builder_.swizzle(view.value, lanes, count, root_.origin); });
+  }
+
+  template <class Make>
+  Value counted(Make make) {
+    const Value first_new = builder_.body().values().past();
+    const Value value = make();
+    new_values_ += value >= first_new && !is_leaf(builder_.body()[value].op) ? 1 : 0;
+    return value;
   }
 
   // A sum of constants may cancel, but a product that becomes zero has underflowed.
@@ -61,11 +78,22 @@ class Replacement {
     });
   }
 
+  // A relaxed op may work on 16 bits.
+  bool fits_relaxed_integer(const Constant& constant) const {
+    const TypeInfo& type = types_[constant.type];
+    return type.sort != Sort::integer ||
+           std::all_of(constant.lanes.begin(), constant.lanes.begin() + type.lanes, [&](uint64_t lane) {
+             return flags_.has(flag::kSigned) ? sign_extend(lane, type.bits) == sign_extend(lane, 16)
+                                              : lane <= low_mask(15);
+           });
+  }
+
   View constant(uint8_t index) {
     Constant result;
     if (!constants_.evaluate(index, result) || !builder_.licence().has_type(result.type)) return {};
     if (!is_in_range(match_.terms[index], result)) return {};
     const TypeInfo& type = types_[result.type];
+    if (flags_.has(flag::kRelaxed) && !fits_relaxed_integer(result)) flags_ -= flag::kRelaxed;
     const bool is_splat =
         std::count(result.lanes.begin(), result.lanes.begin() + type.lanes, result.lanes[0]) == type.lanes;
     const Value value = builder_.constant(result.type, result.lanes);
@@ -132,14 +160,14 @@ class Replacement {
         Inst{node.op, flags_for(node.op), is_uniform ? scalar : type, 0, root_.origin}.with_args(
             std::span(args).first(node.arity));
     if (!root_.is_pinned() && may_trap(builder_.module(), builder_.body(), inst)) return {};
-    const Value value = builder_.build(inst, inst.args());
+    const Value value = counted([&] { return builder_.build(inst, inst.args()); });
     return is_uniform ? View{value, types_[type].lanes, LaneMap()} : whole(value);
   }
   // NOLINTEND(misc-no-recursion)
 
   Flags flags_for(Op op) const {
-    if (computes_with_floats(op)) return match_.flags;
-    return match_.flags - flag::kFloatFreedoms - flag::kPrecise - flag::kExplicitMode;
+    if (computes_with_floats(op)) return flags_;
+    return flags_ - flag::kFloatFreedoms - flag::kPrecise - flag::kExplicitMode;
   }
 
   Builder& builder_;
@@ -147,14 +175,18 @@ class Replacement {
   const Match& match_;
   const Inst& root_;
   TermEvaluator constants_;
+  Flags flags_ = match_.flags;
+  int new_values_ = 0;
 };
 
 }  // namespace
 
-Value build_replacement(Builder& builder, const Match& match, const Inst& root) {
+Value build_replacement(Builder& builder, const Match& match, const Inst& root, Growth growth) {
   if (!builder.rules().allows(*match.rule)) return {};
-  const Value value = Replacement(builder, match, root).build();
-  if (value) builder.rules().count(*match.rule);
+  Replacement replacement(builder, match, root);
+  const Value value = replacement.build();
+  if (!value || (growth == Growth::refused && replacement.is_longer_than_root())) return {};
+  builder.rules().count(*match.rule);
   return value;
 }
 
@@ -165,19 +197,21 @@ Value Rewriter::rewrite(Builder& builder, const Inst& root) {
   }
   Value result;
   const PlainValues values{builder.body()};
-  Matcher matcher(builder.module(), builder.body(), builder.licence(), builder.facts(), values,
-                  [&](const Match& match) {
-                    if (!builder.rules().allows(*match.rule)) return false;
-                    if (depth_ == under_way_.size() || rewrites_left_ == 0) {
-                      has_looped_ |= builder.rules().retire_loop(std::span(under_way_).first(depth_));
-                      return true;
-                    }
-                    --rewrites_left_;
-                    under_way_[depth_++] = match.rule;
-                    result = build_replacement(builder, match, root);
-                    --depth_;
-                    return result || has_looped_;
-                  });
+  Matcher matcher(
+      builder.module(), builder.body(), builder.licence(), builder.facts(), values, [&](const Match& match) {
+        if (!builder.rules().allows(*match.rule)) return false;
+        if (depth_ == under_way_.size() || rewrites_left_ == 0) {
+          has_looped_ |= builder.rules().retire_loop(std::span(under_way_).first(depth_));
+          return true;
+        }
+        --rewrites_left_;
+        under_way_[depth_++] = match.rule;
+        const bool must_shrink =
+            match.rule->kind == RuleKind::simplification && builder.rules().is_built_in(*match.rule);
+        result = build_replacement(builder, match, root, must_shrink ? Growth::refused : Growth::allowed);
+        --depth_;
+        return result || has_looped_;
+      });
   matcher.find(builder.rules().tables(), builder.rules().applied_kind, root);
   if (!has_looped_) return result;
   // What the loop has built is dropped, and the rules that are left get their turn.

@@ -21,8 +21,11 @@ class Rewriter {
   bool has_looped_ = false;
 };
 
+enum class Growth : uint8_t { allowed, refused };
+
 // None if the replacement would need a guard that the root has not, a capability that the module has not,
 // or a constant that is out of range.
-Value build_replacement(Builder& builder, const Match& match, const Inst& root);
+Value build_replacement(Builder& builder, const Match& match, const Inst& root,
+                        Growth growth = Growth::allowed);
 
 }  // namespace satura
