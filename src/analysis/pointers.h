@@ -7,12 +7,6 @@
 
 namespace satura {
 
-// A variable, a parameter, or whatever else made the pointer without indexing another.
-inline Value root_of(const Body& body, Value pointer) {
-  while (body[pointer].op == Op::access || body[pointer].op == Op::copy) pointer = body[pointer].arg(0);
-  return pointer;
-}
-
 // Whether the root is a variable that no other declaration can overlap.
 bool is_own_memory(const Module& module, const Inst& root);
 

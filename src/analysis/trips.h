@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "analysis/liveness.h"
+#include "ir/liveness.h"
 #include "support/small_vector.h"
 
 namespace satura {

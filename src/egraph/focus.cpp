@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "analysis/liveness.h"
 #include "analysis/position.h"
+#include "ir/liveness.h"
 
 namespace satura {
 

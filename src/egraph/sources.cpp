@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "analysis/liveness.h"
+#include "ir/liveness.h"
 
 namespace satura {
 

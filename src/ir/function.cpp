@@ -10,29 +10,16 @@ void set_link(Inst& marker, Value target) { marker.imm = Inst::detail_imm(marker
 
 }  // namespace
 
-Body::Body(size_t expected_size)
-    : arg_memory_(std::make_unique<std::pmr::monotonic_buffer_resource>(64 + 8 * expected_size)) {
-  insts_.reserve(expected_size);
-}
-
-const Value* Body::store(std::span<const Value> args) {
-  if (args.empty()) return nullptr;
-  auto* copy = static_cast<Value*>(arg_memory_->allocate(args.size_bytes(), alignof(Value)));
-  for (size_t i = 0; i < args.size(); ++i) std::construct_at(copy + i, args[i]);
-  return copy;
-}
-
-Value Body::add(Inst inst, std::span<const Value> args) {
-  inst.arg_count = static_cast<uint32_t>(args.size());
-  inst.arg_data = store(args);
-  const Value value = insts_.add(inst);
-  if (is_marker(inst.op)) link_marker(value);
-  return value;
+// Blocks grow with the body, so that few pages are touched and never used.
+void Body::add_arg_block(size_t least) {
+  constexpr size_t kSmallest = 240;
+  const size_t count = std::max({least, kSmallest, size_t{size()}});
+  spare_args_ = {arg_blocks_.emplace_back(std::make_unique<Value[]>(count)).get(),
+                 count};  // NOLINT(modernize-avoid-c-arrays)
 }
 
 void Body::set_args(Value value, std::span<const Value> args) {
-  insts_[value].arg_count = static_cast<uint32_t>(args.size());
-  insts_[value].arg_data = store(args);
+  insts_[value] = insts_[value].with_args(store(args));
 }
 
 void Body::link_marker(Value marker) {

@@ -22,7 +22,6 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
-#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -87,8 +86,8 @@ struct Inst {
 // The instructions of a function. Adding one may move the others, but never their argument lists.
 class Body {
  public:
-  Body() : Body(0) {}
-  explicit Body(size_t expected_size);
+  Body() = default;
+  explicit Body(size_t expected_size) { insts_.reserve(expected_size); }
 
   const Inst& operator[](Value value) const { return insts_[value]; }
   Inst& edit(Value value) { return insts_[value]; }
@@ -97,7 +96,11 @@ class Body {
   bool empty() const { return insts_.size() == 0; }
 
   // Appends an instruction, and links it if it is a marker.
-  Value add(Inst inst, std::span<const Value> args);
+  Value add(const Inst& inst, std::span<const Value> args) {
+    const Value value = insts_.add(inst.with_args(store(args)));
+    if (is_marker(insts_[value].op)) link_marker(value);
+    return value;
+  }
   Value add(const Inst& inst, std::initializer_list<Value> args = {}) {
     return add(inst, std::span(args.begin(), args.size()));
   }
@@ -118,13 +121,27 @@ class Body {
   };
 
   HandleRange<Value> params_from(Value first) const;
-  const Value* store(std::span<const Value> args);
+  std::span<const Value> store(std::span<const Value> args) {
+    if (args.size() > spare_args_.size()) add_arg_block(args.size());
+    const std::span<Value> copy = spare_args_.first(args.size());
+    spare_args_ = spare_args_.subspan(args.size());
+    for (size_t i = 0; i < args.size(); ++i) copy[i] = args[i];
+    return copy;
+  }
+  void add_arg_block(size_t least);
   void link_marker(Value marker);
 
   Table<Value, Inst> insts_;
-  std::unique_ptr<std::pmr::monotonic_buffer_resource> arg_memory_;
+  std::vector<std::unique_ptr<Value[]>> arg_blocks_;  // NOLINT(modernize-avoid-c-arrays)
+  std::span<Value> spare_args_;
   std::vector<OpenConstruct> open_;
 };
+
+// A variable, a parameter, or whatever else made the pointer without indexing another.
+inline Value root_of(const Body& body, Value pointer) {
+  while (body[pointer].op == Op::access || body[pointer].op == Op::copy) pointer = body[pointer].arg(0);
+  return pointer;
+}
 
 struct Function {
   Type result;  // As declared, like the parameters. May be void.

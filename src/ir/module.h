@@ -21,11 +21,21 @@ struct EntryPoint {
   std::vector<Carried> modes;  // Without the operand that names the function.
 };
 
+// Tells a debugger that a source variable holds a value, or lies behind a pointer.
+struct Binding {
+  bool operator==(const Binding&) const = default;
+
+  Form form;  // DebugValue or DebugDeclare. Its only argument, if it has one, is the instruction that bears
+              // it.
+  Type type;  // Of that argument.
+};
+
 // Where an instruction came from, and what it was called. Never part of a key: it cannot change the code.
 struct OriginInfo {
   Form line;   // OpLine or DebugLine.
   Form scope;  // DebugScope.
   Annotations annotations;
+  std::vector<Binding> bindings;
 };
 
 struct CaseLabelsInfo {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/liveness.h"
 #include "analysis/pointers.h"
 #include "ir/call_graph.h"
+#include "ir/liveness.h"
 #include "ir/opaque_types.h"
 
 namespace satura {

@@ -14,7 +14,7 @@ Values Cloner::args(const Inst& inst) {
   return copies;
 }
 
-Value Cloner::copy(Value value) {
+Value Cloner::copy_any(Value value) {
   Inst inst = from()[value];
   if (inst.op == Op::nop) return {};
   if (is_edge_terminator(inst.op)) inst.imm = copy_of_[inst.link()].index;

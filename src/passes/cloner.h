@@ -18,13 +18,22 @@ class Cloner {
   Value operator()(Value value) { return copy_of_[value] ? copy_of_[value] : copy_on_demand(value); }
   bool has_copy(Value value) const { return bool{copy_of_[value]}; }
   Values args(const Inst& inst);
-  Value copy(Value value);
+  Value copy(Value value) {
+    const Inst& inst = from()[value];
+    if (inst.op == Op::nop || inst.op == Op::switch_ || inst.arg_count > kMaxArity ||
+        is_edge_terminator(inst.op))
+      return copy_any(value);
+    std::array<Value, kMaxArity> copies;
+    for (size_t i = 0; i < inst.arg_count; ++i) copies[i] = (*this)(inst.arg(i));
+    return copy_of_[value] = to_->add(inst, std::span(copies).first(inst.arg_count));
+  }
 
   void bind(Value value, Value copy) { copy_of_[value] = copy; }
   void bind(HandleRange<Value> params, std::span<const Value> copies);
   void forget(HandleRange<Value> values);
 
  private:
+  Value copy_any(Value value);
   Value copy_on_demand(Value root);
 
   const Body* from_;

@@ -1,6 +1,6 @@
 #include "passes/dead_code.h"
 
-#include "analysis/liveness.h"
+#include "ir/liveness.h"
 #include "passes/cloner.h"
 #include "spirv/write/constructs.h"
 

@@ -219,7 +219,9 @@ bool hoist_common_code(const Module& module, Function& function) {
 }
 
 bool hoist_invariants(Module& module, Function& function) {
-  return apply(function, InvariantFinder(module, function.body).run());
+  bool has_loop = false;
+  for (const Value value : function.body.values()) has_loop = has_loop || function.body[value].op == Op::loop;
+  return has_loop && apply(function, InvariantFinder(module, function.body).run());
 }
 
 }  // namespace satura

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/liveness.h"
+#include "ir/liveness.h"
 #include "passes/cloner.h"
 
 namespace satura {

@@ -4,7 +4,7 @@
 #include <set>
 #include <vector>
 
-#include "analysis/liveness.h"
+#include "ir/liveness.h"
 #include "ir/spirv_names.h"
 #include "passes/cloner.h"
 #include "spirv/write/lower_exits.h"

@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/liveness.h"
 #include "analysis/pointers.h"
 #include "analysis/position.h"
+#include "ir/liveness.h"
 #include "ir/spirv_names.h"
 
 namespace satura {

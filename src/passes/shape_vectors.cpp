@@ -6,8 +6,8 @@
 #include <map>
 #include <vector>
 
-#include "analysis/liveness.h"
 #include "analysis/nesting.h"
+#include "ir/liveness.h"
 #include "passes/cloner.h"
 #include "support/intern_table.h"
 

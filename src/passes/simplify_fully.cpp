@@ -23,9 +23,16 @@ constexpr int kMostRounds = 8;
 class Census {
  public:
   explicit Census(const Body& body) {
-    for (const Value value : body.values()) ++counts_[static_cast<size_t>(body[value].op)];
+    for (const Value value : body.values()) {
+      const Inst& inst = body[value];
+      ++counts_[static_cast<size_t>(inst.op)];
+      if (inst.op != Op::access || body[inst.arg(0)].op != Op::variable) continue;
+      for (const Value index : inst.args().subspan(1)) has_indexed_local |= body[index].op != Op::constant;
+    }
   }
   uint32_t operator[](Op op) const { return counts_[static_cast<size_t>(op)]; }
+
+  bool has_indexed_local = false;
 
  private:
   std::array<uint32_t, kOpCount> counts_{};
@@ -47,7 +54,7 @@ void simplify_fully(Module& module, Function& function, const Rounds& rounds) {
   const auto rearrange = [&] {
     const Census census(function.body);
     bool has_changed = false;
-    if (census[Op::variable] != 0) {
+    if (census.has_indexed_local) {
       has_changed |= ran("make_constant_tables", make_constant_tables(module, function));
       has_changed |= ran("forward_copies", forward_copies(module, function));
     }
@@ -64,8 +71,9 @@ void simplify_fully(Module& module, Function& function, const Rounds& rounds) {
   };
 
   // Once the walk has forwarded the loads of a copy, it can no longer be told from two unrelated stores.
-  ran("forward_copies", forward_copies(module, function));
-  ran("nest_exits", nest_exits(function));
+  const Census first(function.body);
+  if (first.has_indexed_local) ran("forward_copies", forward_copies(module, function));
+  if (first[Op::end] != 0) ran("nest_exits", nest_exits(function));
   walk();
   // The first walk sees locals, not values, so it cannot tell what it has missed.
   bool has_news = true;

@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "analysis/liveness.h"
+#include "ir/liveness.h"
 #include "passes/cloner.h"
 #include "spirv/write/constructs.h"
 

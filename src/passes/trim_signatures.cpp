@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/liveness.h"
+#include "ir/liveness.h"
 #include "ir/spirv_names.h"
 #include "passes/cloner.h"
 
@@ -85,6 +85,7 @@ void apply(Module& module, FunctionId id, const Table<FunctionId, Trim>& trims) 
 }  // namespace
 
 std::vector<FunctionId> trim_signatures(Module& module, const CallPlan& plan) {
+  if (std::ranges::all_of(plan, [](const Callee& callee) { return callee.call_count == 0; })) return {};
   Table<FunctionId, Trim> trims(module.functions.size());
   for (const Function& caller : module.functions) note_calls(module, caller.body, plan, trims);
   for (const FunctionId id : module.functions.keys()) {

@@ -1,6 +1,6 @@
 #include "passes/trim_tail.h"
 
-#include "analysis/liveness.h"
+#include "ir/liveness.h"
 
 namespace satura {
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <vector>
 
-#include "analysis/liveness.h"
 #include "analysis/pointers.h"
+#include "ir/liveness.h"
 #include "ir/spirv_names.h"
 #include "passes/cloner.h"
 

@@ -24,7 +24,7 @@ Code::Code(Module& module, const Body& old, Body& body, Rulebook& rules, const L
 }
 
 // NOLINTBEGIN(misc-no-recursion): a value is rebuilt on demand only once its arguments are at hand.
-Value Code::operator()(Value old) {
+void Code::rebuild_on_demand(Value old) {
   for (Values wanted = {old}; !is_at_hand(old);) {
     const Value value = wanted.back();
     const size_t size = wanted.size();
@@ -37,6 +37,10 @@ Value Code::operator()(Value old) {
     }
     if (wanted.size() == size) wanted.pop_back();
   }
+}
+
+Value Code::operator()(Value old) {
+  if (!is_at_hand(old)) rebuild_on_demand(old);
   const Value constant = assumptions.constant_for(new_of_[old]);
   assumptions_used_ += constant ? 1 : 0;
   return constant ? constant : new_of_[old];
@@ -62,8 +66,12 @@ Value Code::compute(Value old) {
     case Op::swizzle: return swizzle(old);
     case Op::carried: return opaque(inst, module_.forms[inst.form()].effect);
     case Op::call: return opaque(inst, module_.functions[inst.callee()].effect);
-    default: return builder.build(inst, args(inst));
+    default: break;
   }
+  if (inst.arg_count > kMaxArity) return builder.build(inst, args(inst));
+  std::array<Value, kMaxArity> operands;
+  for (size_t i = 0; i < inst.arg_count; ++i) operands[i] = (*this)(inst.arg(i));
+  return builder.build(inst, std::span(operands).first(inst.arg_count));
 }
 
 Value Code::swizzle(Value old) {

@@ -48,6 +48,7 @@ class Code {
 
  private:
   bool is_at_hand(Value old) const { return new_of_[old] && builder.is_visible(new_of_[old]); }
+  void rebuild_on_demand(Value old);
   Value compute(Value old);
   Value local_pointer(Value old);
   Value load(const Inst& inst);

@@ -1,7 +1,7 @@
 // Finds the loads of single lanes of read-only vectors that are better served by one load of the vector.
 #pragma once
 
-#include "analysis/liveness.h"
+#include "ir/liveness.h"
 #include "ir/module.h"
 
 namespace satura {

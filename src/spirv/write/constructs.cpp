@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "analysis/liveness.h"
+#include "ir/liveness.h"
 
 namespace satura {
 namespace {

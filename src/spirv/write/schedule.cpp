@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "analysis/liveness.h"
+#include "ir/liveness.h"
 #include "ir/opaque_types.h"
 
 namespace satura {

@@ -1,0 +1,193 @@
+#include "ir/liveness.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+namespace satura {
+namespace {
+
+// One sweep from the end finds nearly all, since arguments stand before their users. Only what is marked
+// behind the sweep, by way of a back edge, a marker or a local, has to wait in a list.
+class Marker {
+ public:
+  Marker(const Module& module, const Body& body, bool follows_lanes)
+      : module_(module),
+        body_(body),
+        follows_lanes_(follows_lanes),
+        live_(body.size()),
+        links_(body.size()) {}
+
+  Liveness run() {
+    for (sweep_ = body_.values().past().previous(); sweep_; sweep_ = sweep_.previous()) {
+      const Inst& inst = body_[sweep_];
+      if (!inst.is_pinned()) {
+        if (live_[sweep_] != 0) mark_args(inst, live_[sweep_]);
+        continue;
+      }
+      enter(inst);
+      if (live_[sweep_] != 0) visit(sweep_);
+      while (!work_.empty()) {
+        const Value value = work_.back();
+        work_.pop_back();
+        visit(value);
+      }
+    }
+    return std::move(live_);
+  }
+
+ private:
+  struct Links {
+    Value owner;  // The enclosing construct; a param's marker.
+    // Each marker with params heads a chain of the edges that lead to it, and each local one of its stores.
+    Value first_edge, next_edge;
+  };
+
+  struct Open {
+    Value opener, end, next_arm;
+  };
+
+  void mark(Value value, uint16_t lanes = kAllLanes) {
+    if ((lanes & ~live_[value]) == 0) return;
+    live_[value] |= lanes;
+    if (value >= sweep_) work_.push_back(value);
+  }
+
+  void chain(Value target) { links_[sweep_].next_edge = std::exchange(links_[target].first_edge, sweep_); }
+
+  void add_edge(const Inst& edge, Value target) {
+    chain(target);
+    live_[sweep_] |= live_[target];
+    for (uint32_t i = 0; i < edge.arg_count; ++i) mark(edge.arg(i), live_[target.next(i + 1)]);
+  }
+
+  Value marker_of_param() const {
+    if (body_.values().past() != sweep_.next() && body_[sweep_.next()].op == Op::param)
+      return links_[sweep_.next()].owner;
+    Value marker = sweep_;
+    while (marker && body_[marker].op == Op::param) marker = marker.previous();
+    return marker;
+  }
+
+  // Notes where a pinned instruction stands, and whether it is needed for its own sake.
+  void enter(const Inst& inst) {
+    if (inst.op == Op::param) {
+      links_[sweep_].owner = marker_of_param();
+      return;
+    }
+    if (has(inst.op, kOpens)) open_.pop_back();
+    if (!open_.empty()) links_[sweep_].owner = open_.back().opener;
+    switch (inst.op) {
+      case Op::end: open_.push_back({inst.link(), sweep_}); return;
+      case Op::case_: open_.back().next_arm = sweep_; return;
+      case Op::repeat: return add_edge(inst, inst.link());
+      case Op::fallthrough: return add_edge(inst, open_.back().next_arm);
+      case Op::exit:
+        return add_edge(inst, std::ranges::lower_bound(open_, inst.link(), {}, &Open::opener)->end);
+      case Op::store:
+        if (const Value root = root_of(body_, inst.arg(0));
+            body_[root].op == Op::variable && !inst.flags.has(flag::kOrdered) && live_[root] == 0) {
+          return chain(root);
+        }
+        break;
+      case Op::return_:
+      case Op::discard:
+      case Op::halt: break;
+      default:
+        if (inst.op == Op::unreachable ? !open_.empty() : !has_side_effect(module_, inst)) return;
+    }
+    live_[sweep_] = kAllLanes;
+  }
+
+  template <class Visit>
+  void for_each_edge(Value target, Visit visit_edge) {
+    for (Value edge = links_[target].first_edge; edge; edge = links_[edge].next_edge) visit_edge(edge);
+  }
+
+  void visit(Value value) {
+    const Inst& inst = body_[value];
+    if (!inst.is_pinned()) return mark_args(inst, live_[value]);
+    const Value owner = links_[value].owner;
+    if (owner) mark(owner);
+    if (inst.op == Op::param) {
+      if (!owner) return;
+      const uint32_t position = value.index - owner.index - 1;
+      if (body_[owner].op != Op::end) mark(body_[owner].arg(position), live_[value]);
+      for_each_edge(owner, [&](Value edge) { mark(body_[edge].arg(position), live_[value]); });
+      return;
+    }
+    if (is_marker(inst.op) || inst.op == Op::variable) for_each_edge(value, [&](Value edge) { mark(edge); });
+    if (is_marker(inst.op)) {
+      mark(inst.link());
+      if (const Value last = has(inst.op, kOpens) ? Value() : body_.terminator_before(value)) mark(last);
+    }
+    if (inst.op != Op::loop && inst.op != Op::case_ && !is_edge_terminator(inst.op))
+      mark_args(inst, live_[value]);
+  }
+
+  void mark_args(const Inst& inst, uint16_t lanes) {
+    if (follows_lanes_ && inst.op == Op::swizzle) {
+      for (size_t i = 0; i < inst.arg_count; ++i) {
+        if ((lanes >> i & 1) != 0) mark(inst.arg(i), static_cast<uint16_t>(1U << inst.lanes()[i]));
+      }
+      return;
+    }
+    // An undefined operand could make such an op trap, even in a lane that nothing reads.
+    const bool passes_lanes = lanes != kAllLanes && has(inst.op, kLanewise) && !has(inst.op, kTraps);
+    for (const Value arg : inst.args()) {
+      const bool is_alike =
+          passes_lanes && module_.types[body_[arg].type].lanes == module_.types[inst.type].lanes;
+      mark(arg, is_alike ? lanes : kAllLanes);
+    }
+  }
+
+  const Module& module_;
+  const Body& body_;
+  bool follows_lanes_;
+  Liveness live_;
+  Table<Value, Links> links_;
+  Value sweep_;
+  std::vector<Open> open_;
+  std::vector<Value> work_;
+};
+
+}  // namespace
+
+Liveness find_live(const Module& module, const Body& body) { return Marker(module, body, false).run(); }
+
+Liveness find_live_lanes(const Module& module, const Body& body) { return Marker(module, body, true).run(); }
+
+uint32_t count_live(const Module& module, const Body& body) {
+  const Liveness live = find_live(module, body);
+  uint32_t count = 0;
+  for (const Value value : body.values()) count += live[value] != 0 && !is_leaf(body[value].op) ? 1 : 0;
+  return count;
+}
+
+HandleRange<Value> edge_params(const Body& body, Value edge) {
+  const Inst& inst = body[edge];
+  switch (inst.op) {
+    case Op::loop:
+    case Op::case_: return body.params(edge);
+    case Op::repeat: return body.params(inst.link());
+    case Op::exit: return body.params(body.end_of(inst.link()));
+    case Op::fallthrough: {
+      Value next_case = edge.next();
+      while (body[next_case].op != Op::case_) next_case = next_case.next();
+      return body.params(next_case);
+    }
+    default: return {edge, edge};
+  }
+}
+
+bool has_side_effect(const Module& module, const Inst& inst) {
+  switch (inst.op) {
+    case Op::store: return true;
+    case Op::call: return module.functions[inst.callee()].effect == Effect::unknown;
+    case Op::load: return inst.flags.has(flag::kOrdered);
+    case Op::carried: return module.forms[inst.form()].effect == Effect::unknown;
+    default: return false;
+  }
+}
+
+}  // namespace satura
