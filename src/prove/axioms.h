@@ -31,7 +31,7 @@ auto of_sum(const Power<Real>& p, const Power<Real>& q, const Power<Real>& sum) 
 }
 template <class Real>
 auto of_log2_e(const Real& k) {
-  return k * 100 > 144 && k * 100 < 145;
+  return k * 25 > 36 && k * 20 < 29;
 }
 
 template <class Real>

@@ -11,8 +11,8 @@ namespace {
 
 // A double that takes a rounding error for equality.
 struct Near {
-  Near(double number)
-      : value(number) {}  // NOLINT(google-explicit-constructor): axioms mention plain numbers.
+  // NOLINTNEXTLINE(google-explicit-constructor): axioms mention plain numbers.
+  Near(double number) : value(number) {}
 
   friend Near operator+(Near a, Near b) { return a.value + b.value; }
   friend Near operator-(Near a, Near b) { return a.value - b.value; }

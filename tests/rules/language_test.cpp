@@ -64,7 +64,7 @@ TEST(RuleLanguage, DoesNotTakeARepeatedScalarForAUnitVector) {
 }
 
 TEST(RuleLanguage, PredicatesOfConstants) {
-  const auto holds = [](std::string predicate, std::string constant) {
+  const auto holds = [](const std::string& predicate, const std::string& constant) {
     return fires("ixor(a, #b) => a if " + predicate + "(b)", "%a: i32", "%r = ixor %a, " + constant);
   };
   EXPECT_TRUE(holds("is_power_of_two", "0x80000000"));
@@ -119,7 +119,7 @@ TEST(RuleLanguage, AFamilyCountsUnderOneName) {
 }
 
 TEST(RuleLanguage, OptionsGuardRules) {
-  const auto fires_with = [](std::vector<std::string> options) {
+  const auto fires_with = [](const std::vector<std::string>& options) {
     return !rewritten("test.rules", "r: ineg(a) => 0 - a when slow, !tiny", "%a: i32", "%r = ineg %a",
                       options)
                 .counts.empty();
