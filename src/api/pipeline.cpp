@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "analysis/function_effect.h"
+#include "analysis/liveness.h"
 #include "egraph/saturate.h"
 #include "ir/call_graph.h"
 #include "ir/verify.h"
@@ -33,8 +34,10 @@ class Pipeline {
 
   void run() {
     if (options_.level != Level::none) {
+      const uint64_t size_as_read = live_size();
       simplify_functions();
       for (int round = 0; round < kMostModuleRounds && simplify_module();) ++round;
+      room_percent_ = room_to_grow(size_as_read, live_size());
       for_each_function(&Pipeline::finish);
     }
     if (options_.level == Level::size && options_.drops_members) drop_unused_members(module_);
@@ -48,9 +51,20 @@ class Pipeline {
     return module_.functions[id].body.size() > module_.functions[id].parameters.size();
   }
   Inlining inlining() const {
-    return options_.inlines_everything     ? Inlining::always
-           : options_.level == Level::size ? Inlining::for_size
-                                           : Inlining::for_speed;
+    return options_.inlines_everything         ? Inlining::always
+           : options_.level == Level::size     ? Inlining::for_size
+           : options_.level == Level::thorough ? Inlining::for_top_speed
+                                               : Inlining::for_speed;
+  }
+
+  // Only -O asks.
+  uint64_t live_size() const {
+    uint64_t size = 0;
+    for (const FunctionId id : module_.functions.keys()) {
+      if (options_.level == Level::saturate && has_body(id))
+        size += count_live(module_, module_.functions[id].body);
+    }
+    return size;
   }
 
   void for_each_function(void (Pipeline::*pass)(FunctionId)) {
@@ -109,7 +123,8 @@ class Pipeline {
     if (options_.level != Level::simplify) {
       saturate(module_, id, rules_,
                {.goal = options_.level == Level::size ? Goal::size : Goal::speed,
-                .is_thorough = options_.level == Level::thorough});
+                .is_thorough = options_.level == Level::thorough,
+                .room_percent = room_percent_});
       check(id, "saturate");
     }
     if (narrow_loads(module_, function)) check(id, "narrow_loads");
@@ -148,7 +163,7 @@ class Pipeline {
   const PipelineOptions& options_;
   Rulebook& rules_;
   CallPlan plan_;
-  uint32_t growth_ = 0;
+  uint32_t growth_ = 0, room_percent_ = 0;
 };
 
 }  // namespace

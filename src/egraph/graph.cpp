@@ -38,7 +38,8 @@ Graph::Graph(Module& module, Body& body, const Focus& focus, Table<Value, Care> 
     originals_[value].flags = inst.flags;
     const bool is_sample =
         inst.op == Op::carried && inst.type && module.forms[inst.form()].effect != Effect::debug;
-    if (is_sample) originals_[value].arrival = arrival += module.types[inst.type].lanes;
+    if (is_sample) arrival += module.types[inst.type].lanes;
+    originals_[value].arrival = arrival;
     if (care_[value] >= Care::steps) inst.flags -= flag::kInexact;
     set_.adopt(value, is_in_focus[value] != 0 || is_leaf(inst.op));
   }

@@ -1,5 +1,7 @@
 #include "egraph/saturate.h"
 
+#include <algorithm>
+
 #include "egraph/cost/figures.h"
 #include "egraph/cost/pricing.h"
 #include "egraph/explore.h"
@@ -40,13 +42,21 @@ bool has_constructs(const Body& body) {
 // What feeds `Position` is settled first and alone, so that a depth pre-pass and the main pass agree.
 void saturate(Module& module, FunctionId function, Rulebook& rules, const SaturateOptions& options) {
   Body& body = module.functions[function].body;
-  const Budget& budget = options.is_thorough ? kThoroughBudget : kUsualBudget;
+  Budget budget = options.is_thorough ? kThoroughBudget : kUsualBudget;
   for (const Part part : {Part::position, Part::rest}) {
+    if (part == Part::rest && !options.is_thorough)
+      budget.growth_percent = std::min(budget.growth_percent, options.room_percent);
     for (uint32_t round = 0; round < budget.rounds; ++round) {
       if (!search(module, body, rules, part, budget, options)) break;
     }
   }
   if (options.goal == Goal::speed && has_constructs(body)) body = place(module, body);
+}
+
+uint32_t room_to_grow(uint64_t size_as_read, uint64_t size_simplified) {
+  constexpr uint64_t kLeast = 5, kPercentOfSaved = 60;
+  const uint64_t saved = size_as_read - std::min(size_as_read, size_simplified);
+  return std::min<uint64_t>(kLeast + saved * kPercentOfSaved / (size_simplified + 1), 100);
 }
 
 Estimate estimate_cost(Module& module, FunctionId function) {

@@ -21,15 +21,18 @@ class Copier {
     for (const Value value : graph_.originals()) {
       if (graph_[value].is_pinned() && !is_debug(graph_[value])) need(value);
     }
-    Value run_start(0);
+    std::vector<Value> region_starts = {Value(0)};
     for (const Value value : graph_.originals()) {
-      if (is_marker(graph_[value].op) || graph_[value].op == Op::param) run_start = value.next();
-      if (is_needed_[value] != 0 && choice(value)) hasten_new_nodes(value, run_start);
+      const Op op = graph_[value].op;
+      if (op == Op::end || has(op, kArm)) region_starts.pop_back();
+      if (has(op, kOpens | kArm)) region_starts.push_back(value.next());
+      if (is_needed_[value] != 0 && choice(value)) hasten_new_nodes(value, region_starts.back());
     }
     std::ranges::sort(early_);
     auto early = early_.begin();
     for (const Value value : graph_.originals()) {
-      for (; early != early_.end() && early->first == value; ++early) copy_with_operands(early->second);
+      for (; early != early_.end() && early->first <= value && graph_[value].op != Op::param; ++early)
+        copy_with_operands(early->second);
       if (is_needed_[value] != 0 || graph_[value].is_pinned()) copy_with_operands(value);
     }
   }
@@ -58,13 +61,13 @@ class Copier {
   }
 
   // At the root's place, a new sum would keep all its terms alive. Each step goes right after its last
-  // operand instead, but not before a way out that may have skipped it.
-  void hasten_new_nodes(Value root, Value run_start) {
+  // operand instead, within the root's region.
+  void hasten_new_nodes(Value root, Value region_start) {
     const auto is_due = [&](Value node) { return !graph_.is_original(node) && !slots_[node]; };
     for (stack_.assign(1, operands(root)[0]); !stack_.empty();) {
       const Value node = stack_.back();
       const size_t waiting = stack_.size();
-      Value slot = run_start;
+      Value slot = region_start;
       for (const Value operand : is_due(node) ? operands(node) : std::span<const Value>()) {
         if (is_due(operand)) {
           stack_.push_back(operand);

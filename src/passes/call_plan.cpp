@@ -1,6 +1,7 @@
 #include "passes/call_plan.h"
 
 #include <algorithm>
+#include <array>
 
 #include "analysis/pointers.h"
 #include "ir/call_graph.h"
@@ -128,9 +129,10 @@ bool is_worth_inlining(const Module& module, FunctionId id, const CallPlan& plan
   constexpr uint64_t kFrame = 4, kMostGrowth = 4096;
   const uint64_t kept =
       kFrame + function.parameters.size() + memory + calls * (1 + std::min<uint64_t>(memory, 8));
-  const uint64_t allowance = goal == Inlining::always      ? kMostGrowth
-                             : goal == Inlining::for_speed ? 24 + 3 * calls
-                                                           : 0;
+  // In the caller, the search can regroup a callee's arithmetic with what surrounds it.
+  constexpr std::array<uint64_t, 4> kAllowances = {0, 150, 500, kMostGrowth};
+  const uint64_t allowance =
+      kAllowances[static_cast<size_t>(goal)] + (goal == Inlining::for_size ? 0 : 3 * calls);
   return size * (calls - 1) <= kept + allowance;
 }
 

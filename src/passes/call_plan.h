@@ -29,7 +29,7 @@ void find_copied_arguments(const Module& module, CallPlan& plan);
 bool can_inline(const Function& function);
 bool has_calls_to_inline(const Function& function, const CallPlan& plan);
 
-enum class Inlining : uint8_t { for_speed, for_size, always };
+enum class Inlining : uint8_t { for_size, for_speed, for_top_speed, always };
 
 // For a function that has been simplified.
 bool is_worth_inlining(const Module& module, FunctionId id, const CallPlan& plan, Inlining goal);

@@ -11,7 +11,7 @@ namespace satura {
 namespace {
 
 // In the units of the op table: what both arms of a branch, and the selects after them, may cost.
-constexpr uint32_t kBranchCost = 16 * kAlu, kRequestedBranchCost = 256 * kAlu;
+constexpr uint32_t kBranchCost = 10 * kAlu, kRequestedBranchCost = 256 * kAlu;
 
 class Walk {
  public:

@@ -32,5 +32,7 @@ constexpr uint32_t kWaitingLanesPerUnit = 8, kDearestWait = kPlain;
 constexpr uint32_t kInstruction = 6, kThoroughInstruction = 2;
 // A new instruction must be better, not merely as good: any change risks a longer live range.
 constexpr uint32_t kChange = 1;
+// Drivers regroup addresses themselves, so less of what the model sees there is a gain.
+constexpr uint32_t kIntegerChange = kPlain / 4;
 
 }  // namespace satura::cost

@@ -111,7 +111,9 @@ Step Pricing::priced(Value node, uint32_t instructions, uint32_t words) const {
   uint32_t price = words;
   if (options_.goal == Goal::speed) {
     price = instructions * (options_.is_thorough ? cost::kThoroughInstruction : cost::kInstruction);
-    if (!graph_.is_original(node) && instructions > 0) price += cost::kChange;
+    if (!graph_.is_original(node) && instructions > 0) {
+      price += graph_.type_of(node).sort == Sort::integer ? cost::kIntegerChange : cost::kChange;
+    }
   }
   return {.price = static_cast<uint16_t>(price), .instructions = static_cast<uint8_t>(instructions)};
 }

@@ -151,16 +151,14 @@ bool Flattener::loses_exact_zero(const Place& sum, const Product& product) const
   const bool is_constant = product.factors.size() == 1;
   if (is_integer_ || (is_constant && std::ranges::all_of(product.scale.lanes, is_power_of_two))) return false;
   // A driver may compute `mix` in either way.
-  if (care_ == Care::none && (!graph_.is_original(sum.view.value) || role_of(sum) == Role::multiply_add))
-    return false;
+  if (!graph_.is_original(sum.view.value)) return false;
   for (size_t i = 0; i < 2 && role_of(sum) != Role::multiply_add; ++i) {
     const std::optional<Scale> offset = constant_at(operand(sum, i).view);
     if (!offset) continue;
     const Place other = operand(sum, 1 - i);
     const Op op = graph_[other.view.value].op;
     const bool is_added = role_of(sum) == Role::sum && std::ranges::min(offset->lanes) > 0;
-    if (is_constant && is_added && op != Op::fmax && op != Op::fclamp && role_of(other) == Role::none)
-      return false;
+    if (is_constant && is_added && op != Op::fmax && op != Op::fclamp) return false;
     if (care_ != Care::none) return true;
     const bool is_rounded = role_of(other) != Role::none && other.shared_levels == sum.shared_levels;
     const bool is_among_others = is_constant && pending_terms_ > 1;

@@ -167,15 +167,25 @@ class Synthesis {
     return depth;
   }
 
+  uint32_t arrival(const Product& term) const {
+    uint32_t latest = 0;
+    for (const Factor& factor : term.factors) latest = std::max(latest, graph_.arrival(factor.value));
+    return latest;
+  }
+
   Signed chain(Sum terms) {
     // A memory access takes a constant offset for nothing.
     sort_by(terms, [&](const Product& term) {
       return std::tuple(is_integer_ && term.factors.empty(), !term.is_scalar(), loop_depth(term));
     });
-    // An addition fuses with one multiplication only, so a term without one starts the chain.
+    // An addition fuses with one multiplication only, so a term without one starts the chain, unless
+    // all the others would have to wait for it.
+    constexpr uint32_t kNearLanes = 12;
     if (!is_integer_ && terms.size() > 2 && !terms[0].is_bare() && !terms[1].is_bare()) {
       const auto bare = std::ranges::find_if(terms, [&](const Product& term) {
-        return term.is_bare() && term.is_scalar() == terms[1].is_scalar();
+        const bool is_near =
+            term.factors.empty() || graph_.arrival(term.factors[0].value) <= arrival(terms[1]) + kNearLanes;
+        return term.is_bare() && term.is_scalar() == terms[1].is_scalar() && is_near;
       });
       if (bare != terms.end()) std::rotate(terms.begin() + 1, bare, bare + 1);
     }
