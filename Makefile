@@ -1,14 +1,17 @@
 # Each target installs what it needs and then calls CMake. CMAKE_FLAGS adds to CMake's arguments.
-.PHONY: all demo test prove soak lint format clean
+.PHONY: all demo test prove figures soak lint format clean
 .NOTPARALLEL:
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
-SOURCES = $(shell find examples include src tests tools -name '*.cpp' -o -name '*.h' | sort)
+SOURCES = $(shell find bench/figures examples include src tests tools -name '*.cpp' -o -name '*.h' | sort)
 
 export CMAKE_GENERATOR ?= Ninja
 # The path reaches the script through the environment, so neither make nor the shell interprets it.
 override SHADER := $(value SHADER)
 export SHADER
+override SHADERS := $(value SHADERS)
+export SHADERS
+LEVEL ?= -O
 
 # The Khronos files are looked up afresh, since set-up may have just installed newer ones.
 configure = cmake -S . --log-level=WARNING -U SPIRV_HEADERS_DIR -U 'SATURA_SPIRV_*' -U SATURA_GLSLANG \
@@ -32,6 +35,12 @@ test:
 
 prove: all
 	@build/satura prove
+
+figures:
+	@scripts/setup figures
+	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
+	@cmake --build build -j $(JOBS) --target satura-opt isa-stats module-stats
+	@bench/figures/run "$$SHADERS" $(LEVEL)
 
 soak:
 	@scripts/setup test

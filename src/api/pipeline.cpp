@@ -4,9 +4,9 @@
 #include <string_view>
 
 #include "analysis/function_effect.h"
-#include "analysis/liveness.h"
 #include "egraph/saturate.h"
 #include "ir/call_graph.h"
+#include "ir/liveness.h"
 #include "ir/verify.h"
 #include "passes/hoist.h"
 #include "passes/inline_calls.h"
