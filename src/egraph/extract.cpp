@@ -11,6 +11,8 @@ namespace {
 
 // Of moves that are made together.
 constexpr size_t kLargestGroup = 64;
+// The instructions that even the smallest function may gain.
+constexpr size_t kLeastRoom = 3;
 
 class Extractor {
  public:
@@ -22,8 +24,8 @@ class Extractor {
         ledger_(pricing_.ledger()),
         choices_(graph.body().size()),
         ranks_(graph.body().size()),
-        most_instructions_(ledger_.total().instructions +
-                           (graph.focus().values.size() + 16) * budget.growth_percent / 100),
+        most_instructions_(ledger_.total().instructions + kLeastRoom +
+                           graph.focus().values.size() * budget.growth_percent / 100),
         work_limit_(ledger_.work() + uint64_t{budget.steps_per_node} * (graph.focus().values.size() + 64)) {
     std::iota(ranks_.begin(), ranks_.end(), 0);
   }

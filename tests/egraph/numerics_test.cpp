@@ -107,6 +107,16 @@ TEST_P(Numerics, DifferencesOfLargeCoordinatesStayExact) {
                {1 - 0x1p-20, 1.2345678806304932}, 1e-6);
 }
 
+TEST_P(Numerics, EqualNeighboursShowNoEdge) {
+  const std::string text =
+      function("%k: f32, %a: f32, %b: f32, %c: f32, %d: f32",
+               "%centre = fdiv %k, %a; %left = fdiv %k, %b; %right = fdiv %k, %c; %up = fdiv %k, %d;"
+               "%p = fsub %centre, %left; %q = fsub %centre, %right; %s = fsub %centre, %up; %t = fadd %p, "
+               "%q; %r = fadd %t, %s");
+  for (int depth = 3; depth < 40; ++depth)
+    expect_close(text, {100, depth * 1.0, depth * 1.0, depth * 1.0, depth * 1.0}, 0);
+}
+
 TEST_P(Numerics, NarrowValuesDoNotOverflow) {
   for (const auto& [type, flags] :
        {std::pair<std::string, std::string>{"f16", "fast"}, {"f32", "fast, relaxed"}}) {

@@ -128,8 +128,9 @@ bool Flattener::is_multiple_of_whole_number(Value node) const {
          });
 }
 
-// The operands of a difference may be large and close, as two points of a world are, or a number and its
-// multiple of a period. Then the difference is exact, and no other order is.
+// The operands of a difference may be large and close, as two points of a world are, or the depths of
+// two neighbours, or a number and its multiple of a period. Then the difference is exact, and no other order
+// is.
 bool Flattener::must_stay_whole(const Place& sum) const {
   if (is_integer_) return false;
   const std::array terms = {operand(sum, 0), operand(sum, 1)};
@@ -142,7 +143,9 @@ bool Flattener::must_stay_whole(const Place& sum) const {
   const auto is_point = [&](const Place& term) {
     return term.shared_levels > sum.shared_levels || role_of(term) == Role::none;
   };
-  return is_multiple_of_whole_number(terms[1].view.value) || (is_point(terms[0]) && is_point(terms[1]));
+  const int points = std::ranges::count_if(terms, is_point);
+  const bool are_alike = graph_[terms[0].view.value].op == graph_[terms[1].view.value].op;
+  return is_multiple_of_whole_number(terms[1].view.value) || points >= (are_alike ? 1 : 2);
 }
 
 // Near zero, the sum of a plain value and an offset is exact. Its scaled terms round apart, and may even

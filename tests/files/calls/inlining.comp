@@ -8,7 +8,8 @@ layout(binding = 0) buffer Data { uint a, b, c, d, results[4]; };
 
 #define ROUND x = (x ^ (x >> 7)) * x + (x << 3);
 uint small(uint x) { return x * x; }
-uint large(uint x) { ROUND ROUND ROUND ROUND ROUND ROUND return x; }
+#define ROUNDS ROUND ROUND ROUND ROUND ROUND ROUND
+uint large(uint x) { ROUNDS ROUNDS ROUNDS ROUNDS ROUNDS ROUNDS ROUNDS ROUNDS return x; }
 uint once(uint x) { ROUND x += 1u; ROUND ROUND ROUND ROUND return x; }
 
 void main() {
