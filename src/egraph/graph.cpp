@@ -3,7 +3,21 @@
 #include <algorithm>
 #include <utility>
 
+#include "ir/spirv_names.h"
+
 namespace satura {
+namespace {
+
+// Uniforms and inputs can be read again wherever they are needed.
+bool brings_data(const Module& module, const Body& body, const Inst& inst) {
+  if (inst.op == Op::carried) return inst.type && module.forms[inst.form()].effect != Effect::debug;
+  if (inst.op != Op::load) return false;
+  const uint32_t storage = module.types[body[inst.arg(0)].type].storage;
+  return storage == spv::StorageClassStorageBuffer || storage == spv::StorageClassWorkgroup ||
+         storage == spv::StorageClassPhysicalStorageBuffer;
+}
+
+}  // namespace
 
 Graph::Graph(Module& module, Body& body, const Focus& focus, Table<Value, Care> care, Rulebook& rules,
              const SaturateOptions& options)
@@ -36,9 +50,7 @@ Graph::Graph(Module& module, Body& body, const Focus& focus, Table<Value, Care> 
     if (inst.op == Op::end && body[inst.link()].op == Op::loop) --depth;
     originals_[value].loop_depth = static_cast<uint8_t>(std::min(depth, 255U));
     originals_[value].flags = inst.flags;
-    const bool is_sample =
-        inst.op == Op::carried && inst.type && module.forms[inst.form()].effect != Effect::debug;
-    if (is_sample) arrival += module.types[inst.type].lanes;
+    if (brings_data(module, body, inst)) arrival += module.types[inst.type].lanes;
     originals_[value].arrival = arrival;
     if (care_[value] >= Care::steps) inst.flags -= flag::kInexact;
     set_.adopt(value, is_in_focus[value] != 0 || is_leaf(inst.op));

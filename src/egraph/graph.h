@@ -53,7 +53,7 @@ class Graph {
   // How many loops it changes in.
   uint32_t loop_depth(Value node) const;
 
-  // The lanes that samples and fetches have brought in by the time it can be computed.
+  // The lanes that samples and loads have brought in by the time it can be computed.
   uint32_t arrival(Value node) const {
     const Value pinned = anchor(node);
     return pinned && is_original(pinned) ? originals_[pinned].arrival : 0;
