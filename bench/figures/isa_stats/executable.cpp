@@ -57,7 +57,7 @@ std::string Executable::disassembly() const {
   std::string result;
   for (uint32_t i = 0; i < count; ++i) {
     const std::string name = forms[i].name;
-    if (name != "ACO IR") result += "=== " + name + " ===\n" + texts[i].c_str() + "\n";
+    if (name != "ACO IR") result += "=== " + name + " ===\n" + texts[i].substr(0, texts[i].find('\0')) + "\n";
   }
   return result;
 }

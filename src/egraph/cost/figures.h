@@ -16,7 +16,7 @@ namespace satura::cost {
 constexpr uint32_t kPerTableUnit = 4;
 constexpr uint32_t kPlain = kAlu * kPerTableUnit;
 constexpr uint32_t kTranscendental = kSlow * kPerTableUnit;
-constexpr uint32_t kSecondLiteral = kPlain * 3 / 4;  // A move into a register, which others may share.
+constexpr uint32_t kSecondLiteral = kPlain * 3 / 8;  // A move into a register, which others may share.
 constexpr uint32_t kOffset =
     kPlain / 2;  // Adding a constant integer, which a memory access often does for nothing.
 constexpr uint32_t kStep = kPlain * 3 / 2;  // After its comparison. A driver may make it in two steps.

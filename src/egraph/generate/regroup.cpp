@@ -1,6 +1,6 @@
 // Flattens each tree of sums and products with more and more reach, and builds each result again.
 #include <algorithm>
-#include <ranges>
+#include <boost/range/adaptor/reversed.hpp>
 
 #include "egraph/generate/flatten.h"
 #include "egraph/generate/generators.h"
@@ -27,14 +27,14 @@ class Regrouper {
   void run() {
     collect_new_roots();
     // Users come first, so that only the root of each tree is flattened.
-    for (const Value value : std::views::reverse(graph_.focus().values)) {
+    for (const Value value : boost::adaptors::reverse(graph_.focus().values)) {
       if (is_inner_[value] != 0 || graph_.is_locked(value)) continue;
       if (flattener_.can_open(value) || flattener_.can_open_a_way(value)) collect(value);
     }
-    for (const Candidate& candidate : std::views::reverse(candidates_)) {
+    for (const Candidate& candidate : boost::adaptors::reverse(candidates_)) {
       if (graph_.body().size() < node_limit_) offer(candidate);
     }
-    for (const auto& [root, mixed] : std::views::reverse(splits_)) {
+    for (const auto& [root, mixed] : boost::adaptors::reverse(splits_)) {
       if (graph_.body().size() < node_limit_) split_lanes(root, mixed);
     }
   }
