@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "api/pipeline.h"
+#include "support/format.h"
 #include "tests/egraph/straight_line.h"
 #include "text/parser.h"
 #include "text/printer.h"
@@ -120,7 +121,7 @@ TEST_P(Numerics, EqualNeighboursShowNoEdge) {
 TEST_P(Numerics, NarrowValuesDoNotOverflow) {
   for (const auto& [type, flags] :
        {std::pair<std::string, std::string>{"f16", "fast"}, {"f32", "fast, relaxed"}}) {
-    const std::string scalars = "%a: " + type + ", %b: " + type + ", %v: " + type + "x3";
+    const std::string scalars = format("%a: {0}, %b: {0}, %v: {0}x3", type);
     const std::string vector = type + "x3";
     expect_close(
         function(scalars,
