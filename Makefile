@@ -1,5 +1,5 @@
 # Each target installs what it needs and then calls CMake. CMAKE_FLAGS adds to CMake's arguments.
-.PHONY: all demo test prove figures soak lint format clean
+.PHONY: all demo test prove figures fuzz soak lint format clean
 .NOTPARALLEL:
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -47,6 +47,16 @@ soak:
 	@$(configure) -B build-soak -DSATURA_BUILD_TESTS=ON -DSATURA_SANITIZE=ON
 	@cmake --build build-soak -j $(JOBS)
 	@SATURA_SOAK=1 ctest --test-dir build-soak -j $(JOBS) --output-on-failure --no-tests=error
+
+# Each parser is fuzzed for SECONDS.
+SECONDS ?= 3600
+fuzz:
+	@scripts/setup fuzz
+	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
+	@cmake --build build -j $(JOBS) --target satura random_test
+	@$(configure) -B build-fuzz -DCMAKE_CXX_COMPILER=clang++ -DSATURA_BUILD_FUZZERS=ON -DSATURA_BUILD_PROVER=OFF
+	@cmake --build build-fuzz -j $(JOBS) --target fuzz_spirv fuzz_rules fuzz_text
+	@scripts/fuzz $(SECONDS)
 
 # clang-tidy needs the generated tables, which come with the library.
 lint:

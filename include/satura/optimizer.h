@@ -43,6 +43,7 @@ struct Options {
   Exactness exactness = Exactness::as_declared;
   bool out_of_ssa = false;                // Variables take the place of every OpPhi.
   std::vector<ConstantValue> specialize;  // These become plain constants.
+  bool legalize_hlsl = false;  // Takes resources out of locals, structs and parameters. Simplifies, too.
 };
 
 enum class Status {

@@ -1,6 +1,5 @@
 #include "api/pipeline.h"
 
-#include <cstdlib>
 #include <string_view>
 
 #include "analysis/function_effect.h"
@@ -8,8 +7,10 @@
 #include "ir/call_graph.h"
 #include "ir/liveness.h"
 #include "ir/verify.h"
+#include "passes/debug_bindings.h"
 #include "passes/hoist.h"
 #include "passes/inline_calls.h"
+#include "passes/legalize.h"
 #include "passes/merge_functions.h"
 #include "passes/module_variables.h"
 #include "passes/narrow_loads.h"
@@ -26,6 +27,7 @@ namespace satura {
 namespace {
 
 constexpr int kMostModuleRounds = 3;
+constexpr uint32_t kGrowthToLegalize = 1 << 16;
 
 class Pipeline {
  public:
@@ -75,7 +77,8 @@ class Pipeline {
 
   void simplify_functions() {
     plan_ = count_calls(module_);
-    if (options_.level != Level::size) growth_ = unrolling_budget(module_);
+    if (options_.level != Level::size) unrolling_.growth = unrolling_budget(module_);
+    attach_debug_bindings(module_);
     protect_exact(module_, options_.exactness);
     if (merge_equal_functions(module_, plan_)) plan_ = count_calls(module_);
     find_copied_arguments(module_, plan_);
@@ -96,11 +99,14 @@ class Pipeline {
       if (!has_body(id)) continue;
       // A function with one call is simplified where it lands.
       Callee& callee = plan_[id];
-      callee.is_inlined = callee.call_count == 1 && !callee.is_root && can_inline(module_.functions[id]);
+      const bool fits =
+          callee.call_count > 0 && can_inline(module_.functions[id]) && fits_into_callers(module_, id, plan_);
+      callee.is_inlined = fits && callee.call_count == 1 && !callee.is_root;
       if (callee.is_inlined || (is_changed[id] == 0 && !has_calls_to_inline(module_.functions[id], plan_)))
         continue;
       simplify_function(id);
-      callee.is_inlined = is_worth_inlining(module_, id, plan_, inlining());
+      callee.is_inlined = (fits && is_worth_inlining(module_, id, plan_, inlining())) ||
+                          (options_.legalizes && must_be_inlined(module_, module_.functions[id]));
       has_worked = true;
     }
     if (has_worked) plan_ = count_calls(module_);
@@ -111,15 +117,25 @@ class Pipeline {
     Function& function = module_.functions[id];
     inline_calls(module_, id, plan_);
     check(id, "inline_calls");
-    simplify_fully(module_, function,
-                   {&rules_, find_owned_privates(module_, id, plan_), &growth_,
-                    [&](std::string_view pass) { check(id, pass); }});
+    Rounds rounds{
+        &rules_,
+        {.owned = find_owned_privates(module_, id, plan_), .promotes_resources = options_.legalizes},
+        &unrolling_,
+        [&](std::string_view pass) { check(id, pass); }};
+    simplify_fully(module_, function, rounds);
+    if (options_.legalizes && !must_be_inlined(module_, function) && find_unresolved(module_, function)) {
+      Unrolling whatever_it_takes{kGrowthToLegalize, true};
+      rounds.unrolling = &whatever_it_takes;
+      simplify_fully(module_, function, rounds);
+    }
     if (plan_[id].call_count > 0) function.effect = find_effect(module_, function);
   }
 
   void finish(FunctionId id) {
     Function& function = module_.functions[id];
-    if (!getenv("NOHOIST") && hoist_invariants(module_, function)) check(id, "hoist_invariants");
+    if (const Value left = options_.legalizes ? find_unresolved(module_, function) : Value())
+      fail_unresolved(module_, function, left);
+    if (hoist_invariants(module_, function)) check(id, "hoist_invariants");
     if (options_.level != Level::simplify) {
       saturate(module_, id, rules_,
                {.goal = options_.level == Level::size ? Goal::size : Goal::speed,
@@ -134,7 +150,7 @@ class Pipeline {
     Function& function = module_.functions[id];
     if (leave_ssa(module_, function) && options_.level != Level::none) {
       check(id, "leave_ssa");
-      simplify(module_, function, rules_, {}, Phis::no_new_ones);
+      simplify(module_, function, rules_, {.may_add_phis = false});
       leave_ssa(module_, function);
     }
     check(id, "leave_ssa");
@@ -143,7 +159,7 @@ class Pipeline {
   // No simplification runs on what a lowering builds, so none can undo it.
   void lower(FunctionId id) {
     rules_.applied_kind = RuleKind::lowering;
-    simplify(module_, module_.functions[id], rules_, {});
+    simplify(module_, module_.functions[id], rules_);
     rules_.applied_kind = RuleKind::simplification;
     if (options_.out_of_ssa) leave_ssa(module_, module_.functions[id]);
     check(id, "lower");
@@ -163,7 +179,8 @@ class Pipeline {
   const PipelineOptions& options_;
   Rulebook& rules_;
   CallPlan plan_;
-  uint32_t growth_ = 0, room_percent_ = 0;
+  Unrolling unrolling_;
+  uint32_t room_percent_ = 0;
 };
 
 }  // namespace

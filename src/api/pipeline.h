@@ -12,6 +12,7 @@ struct PipelineOptions {
   Rulebook* rules = nullptr;      // None for the built-in ones.
   Exactness exactness = Exactness::as_declared;
   bool out_of_ssa = false;
+  bool legalizes = false;           // Needs a level above none.
   bool inlines_everything = false;  // Within a limit on the growth.
   bool drops_members = false;       // Of blocks, at -Os.
 };

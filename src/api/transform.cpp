@@ -41,10 +41,11 @@ std::vector<uint32_t> attempt(std::span<const uint32_t> words, const PipelineOpt
 }  // namespace
 
 PipelineOptions pipeline_options(const Options& options, Rulebook& rules) {
-  return {.level = options.level,
+  return {.level = options.legalize_hlsl ? std::max(options.level, Level::simplify) : options.level,
           .rules = &rules,
           .exactness = options.exactness,
           .out_of_ssa = options.out_of_ssa,
+          .legalizes = options.legalize_hlsl,
           .drops_members = true};
 }
 

@@ -36,6 +36,10 @@ Table<Value, uint8_t> find_temporaries(const Body& body) {
   return states;
 }
 
+uint32_t depth_after(const Inst& inst, uint32_t depth) {
+  return has(inst.op, kOpens) ? depth + 1 : inst.op == Op::end ? depth - 1 : depth;
+}
+
 }  // namespace
 
 CallPlan count_calls(Module& module) {
@@ -61,7 +65,15 @@ CallPlan count_calls(Module& module) {
   while (!work.empty()) {
     const Body& body = module.functions[work.back()].body;
     work.pop_back();
-    for (const Value value : body.values()) for_each_callee(module, body[value], reach);
+    uint32_t depth = 0;
+    for (const Value value : body.values()) {
+      const Inst& inst = body[value];
+      if (!inst.is_pinned() && inst.op != Op::carried) continue;
+      depth = depth_after(inst, depth);
+      for_each_callee(module, inst, reach);
+      if (inst.op == Op::call)
+        plan[inst.callee()].call_depth = std::max(plan[inst.callee()].call_depth, depth);
+    }
   }
   for (const FunctionId id : module.functions.keys()) {
     if (plan[id].call_count == 0 && !plan[id].is_root) module.functions[id] = {.is_removed = true};
@@ -94,6 +106,24 @@ void find_copied_arguments(const Module& module, CallPlan& plan) {
 bool can_inline(const Function& function) {
   return function.body.size() > function.parameters.size() &&
          (function.control & spv::FunctionControlDontInlineMask) == 0;
+}
+
+bool fits_into_callers(const Module& module, FunctionId id, CallPlan& plan) {
+  // The writer may need two constructs for one.
+  constexpr uint32_t kDeepest = 500;
+  const Body& body = module.functions[id].body;
+  uint32_t depth = 0;
+  uint32_t deepest = 0;
+  for (const Value value : body.values()) {
+    const Inst& inst = body[value];
+    depth = depth_after(inst, depth);
+    deepest = std::max(
+        deepest,
+        depth + (inst.op == Op::call && plan[inst.callee()].is_inlined ? plan[inst.callee()].depth : 0));
+  }
+  // Early returns take a block, and only code with a construct can have any.
+  plan[id].depth = deepest + (deepest > 0 ? 1 : 0);
+  return plan[id].depth == 0 || plan[id].call_depth + plan[id].depth <= kDeepest;
 }
 
 bool has_calls_to_inline(const Function& function, const CallPlan& plan) {

@@ -11,6 +11,8 @@ struct Callee {
   uint32_t call_count = 0;
   bool is_root = false;  // An entry point, an export, or named by something other than a call.
   bool is_inlined = false;
+  // In constructs: its deepest call, and its own code with all that is inlined into it.
+  uint32_t call_depth = 0, depth = 0;
   // Pointer parameters through which nothing comes back, and which become values. A bit for each.
   uint64_t by_value = 0;
 
@@ -27,6 +29,8 @@ CallPlan count_calls(Module& module);
 void find_copied_arguments(const Module& module, CallPlan& plan);
 
 bool can_inline(const Function& function);
+// Whether inlining it stays far from SPIR-V's limit on nesting. Its callees must have been decided.
+bool fits_into_callers(const Module& module, FunctionId id, CallPlan& plan);
 bool has_calls_to_inline(const Function& function, const CallPlan& plan);
 
 enum class Inlining : uint8_t { for_size, for_speed, for_top_speed, always };

@@ -10,6 +10,7 @@
 #include "analysis/variable_uses.h"
 #include "ir/opaque_types.h"
 #include "passes/cloner.h"
+#include "passes/legalize.h"
 
 namespace satura {
 namespace {
@@ -33,7 +34,8 @@ struct Source {
 bool is_local_aggregate(const Module& module, const Inst& root) {
   if (root.op != Op::variable) return false;
   const Type type = module.types[root.type].element;
-  return module.types[type].is_aggregate() && is_plain_data(module.types, type);
+  return module.types[type].is_aggregate() &&
+         (is_plain_data(module.types, type) || holds_resources(module.types, type));
 }
 
 Index index_of(const Module& module, const Body& body, Value index) {
@@ -92,8 +94,10 @@ class Finder {
     const Inst& inst = body_[value];
     if (inst.op == Op::load) {
       const Value pointer = inst.arg(0);
-      const bool is_uniform = module_.types[body_[pointer].type].storage == spv::StorageClassUniform &&
-                              is_read_only(module_, body_, pointer) && !inst.form();
+      const uint32_t storage = module_.types[body_[pointer].type].storage;
+      const bool is_uniform =
+          (storage == spv::StorageClassUniform || storage == spv::StorageClassUniformConstant) &&
+          is_read_only(module_, body_, pointer) && !inst.form();
       if (!is_uniform || (inst.flags | body_[pointer].flags).has_any(flag::kOrdered | flag::kNonUniform))
         return std::nullopt;
       return within(module_, body_, {root_of(body_, pointer)}, pointer);

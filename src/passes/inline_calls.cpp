@@ -5,6 +5,10 @@
 
 #include "ir/spirv_names.h"
 #include "passes/cloner.h"
+#include "passes/debug_bindings.h"
+#include "passes/inlined_origins.h"
+#include "support/error.h"
+#include "support/limits.h"
 
 namespace satura {
 namespace {
@@ -44,8 +48,8 @@ class Inliner {
         call(value);
       } else if ((*frame.body)[value].op == Op::return_ && frame.call) {
         return_from(frame, (*frame.body)[value]);
-      } else {
-        frame.cloner.copy(value);
+      } else if (const Value copy = frame.cloner.copy(value)) {
+        new_.edit(copy).origin = frame.origins(new_[copy].origin);
       }
     }
     return std::move(new_);
@@ -55,6 +59,7 @@ class Inliner {
   struct Frame {
     const Body* body;
     Cloner cloner;
+    InlinedOrigins origins;
     Value next;
     Value call;   // In the frame below.
     Value block;  // If it returns early.
@@ -65,20 +70,28 @@ class Inliner {
   Origin only_name(Origin origin) {
     OriginInfo info = module_.origins[origin];
     std::erase_if(info.annotations, [](const Carried& note) { return note.opcode != spv::OpName; });
+    info.bindings.clear();
     return module_.origins.add(std::move(info));
   }
 
   void enter(FunctionId id, const Values& args, Value call) {
     const Body& body = module_.functions[id].body;
-    Frame frame{&body, Cloner(body, new_), body.parameters().past(), call};
+    if (new_.size() > kMostInstructions)
+      fail<Unsupported>("inlining would make a function of more than {} instructions", kMostInstructions);
+    const Origin site = call ? frames_.back().origins((*frames_.back().body)[call].origin) : Origin();
+    Frame frame{&body, Cloner(body, new_), InlinedOrigins(module_, site), body.parameters().past(), call};
     for (const Value param : body.parameters()) {
       Value arg = args[param.index];
       Inst inst = body[param];
+      inst.origin = frame.origins(inst.origin);
       if (inst.type != new_[arg].type && plan_[id].takes_by_value(param.index)) {
         inst.op = Op::variable;
         arg = new_.add(inst, {arg});
-      } else if (inst.flags.has(flag::kNonUniform)) {
-        arg = new_.add({.op = Op::copy, .flags = flag::kNonUniform, .type = inst.type}, {arg});
+      } else if (call) {
+        if (!bindings_of(module_, inst.origin).empty())
+          add_bindings(module_, new_, arg, bindings_of(module_, inst.origin));
+        if (inst.flags.has(flag::kNonUniform))
+          arg = new_.add({.op = Op::copy, .flags = flag::kNonUniform, .type = inst.type}, {arg});
       }
       frame.cloner.bind(param, arg);
     }
@@ -91,7 +104,8 @@ class Inliner {
 
   void call(Value value) {
     Cloner& cloner = frames_.back().cloner;
-    const Inst& inst = cloner.from()[value];
+    Inst inst = cloner.from()[value];
+    inst.origin = frames_.back().origins(inst.origin);
     const Callee& callee = plan_[inst.callee()];
     Values args = cloner.args(inst);
     for (size_t i = 0; i < args.size(); ++i) {
@@ -107,7 +121,7 @@ class Inliner {
   void return_from(Frame& frame, const Inst& inst) {
     const Values results = frame.cloner.args(inst);
     if (frame.block) {
-      new_.add({.op = Op::exit, .imm = frame.block.index, .origin = inst.origin}, results);
+      new_.add({.op = Op::exit, .imm = frame.block.index, .origin = frame.origins(inst.origin)}, results);
     } else if (!results.empty()) {
       frame.result = results[0];
     }
@@ -127,6 +141,8 @@ class Inliner {
     } else if (call.flags.has(flag::kNonUniform)) {
       result = new_.add({.op = Op::copy, .flags = flag::kNonUniform, .type = call.type}, {result});
     }
+    if (result && !bindings_of(module_, call.origin).empty())
+      add_bindings(module_, new_, result, bindings_of(module_, frames_.back().origins(call.origin)));
     cloner.bind(done.call, result);
   }
 

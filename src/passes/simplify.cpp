@@ -15,14 +15,13 @@ constexpr uint32_t kBranchCost = 10 * kAlu, kRequestedBranchCost = 256 * kAlu;
 
 class Walk {
  public:
-  Walk(Module& module, const Body& old, Body& body, Rulebook& rules, const std::vector<Global>& owned,
-       Phis phis)
+  Walk(Module& module, const Body& old, Body& body, Rulebook& rules, const WalkOptions& options)
       : module_(module),
-        phis_(phis),
+        may_add_phis_(options.may_add_phis),
         old_(old),
         body_(body),
         live_(find_live_lanes(module, old)),
-        code_(module, old, body, rules, live_, owned) {}
+        code_(module, old, body, rules, live_, options) {}
 
   bool run() {
     for (const Value param : old_.parameters()) code_.bind(param, append(old_[param]));
@@ -311,7 +310,7 @@ class Walk {
     }
 
     Join join(code_, body_, old_, frame.results, frame.edges, frame.opener);
-    if (phis_ == Phis::allowed) join.sink_stores();
+    if (may_add_phis_) join.sink_stores();
     const bool is_diamond = frame.condition && frame.tail_exits == 2 && frame.edges.size() == 2;
     if (is_diamond && should_flatten(frame, join)) {
       const Origin origin = body_[frame.opener].origin;
@@ -352,7 +351,7 @@ class Walk {
   }
 
   Module& module_;
-  Phis phis_;
+  bool may_add_phis_;
   const Body& old_;
   Body& body_;
   Liveness live_;
@@ -362,10 +361,9 @@ class Walk {
 
 }  // namespace
 
-bool simplify(Module& module, Function& function, Rulebook& rules, const std::vector<Global>& owned,
-              Phis phis) {
+bool simplify(Module& module, Function& function, Rulebook& rules, const WalkOptions& options) {
   Body body(function.body.size());
-  const bool has_news = Walk(module, function.body, body, rules, owned, phis).run();
+  const bool has_news = Walk(module, function.body, body, rules, options).run();
   function.body = std::move(body);
   return has_news;
 }

@@ -3,18 +3,13 @@
 // branches become selects. What nothing needs is left behind.
 #pragma once
 
-#include <vector>
-
 #include "ir/module.h"
+#include "passes/walk/options.h"
 #include "rules/rulebook.h"
 
 namespace satura {
 
-enum class Phis : uint8_t { allowed, no_new_ones };
-
-// `owned` holds, in order, the private variables that this function alone uses, in a single run.
 // Returns whether another walk may find more.
-bool simplify(Module& module, Function& function, Rulebook& rules, const std::vector<Global>& owned,
-              Phis phis = Phis::allowed);
+bool simplify(Module& module, Function& function, Rulebook& rules, const WalkOptions& options = {});
 
 }  // namespace satura

@@ -46,7 +46,7 @@ void simplify_fully(Module& module, Function& function, const Rounds& rounds) {
     return has_changed;
   };
   const auto walk = [&] {
-    const bool has_news = simplify(module, function, *rounds.rules, rounds.owned);
+    const bool has_news = simplify(module, function, *rounds.rules, rounds.walk);
     rounds.after_pass("simplify");
     return has_news;
   };
@@ -66,7 +66,7 @@ void simplify_fully(Module& module, Function& function, const Rounds& rounds) {
     has_changed |= ran("split_aggregate_params", split_aggregate_params(module, function));
     has_changed |= ran("hoist_common_code", hoist_common_code(module, function));
     has_changed |=
-        census[Op::loop] != 0 && ran("unroll_loops", unroll_loops(module, function, *rounds.growth));
+        census[Op::loop] != 0 && ran("unroll_loops", unroll_loops(module, function, *rounds.unrolling));
     return has_changed;
   };
 

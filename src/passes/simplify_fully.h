@@ -3,19 +3,18 @@
 
 #include <functional>
 #include <string_view>
-#include <vector>
 
 #include "ir/module.h"
+#include "passes/unroll_loops.h"
+#include "passes/walk/options.h"
 #include "rules/rulebook.h"
 
 namespace satura {
 
 struct Rounds {
   Rulebook* rules;
-  // As for `simplify`.
-  std::vector<Global> owned;
-  // As for `unroll_loops`.
-  uint32_t* growth;
+  WalkOptions walk;
+  Unrolling* unrolling;
   // Called with the name of each pass that has changed the function.
   std::function<void(std::string_view pass)> after_pass;
 };

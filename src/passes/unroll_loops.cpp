@@ -18,13 +18,15 @@ constexpr uint64_t kBaseWork = 16384, kWorkPerInstruction = 16;
 
 class Planner {
  public:
-  Planner(Module& module, Body& body, uint32_t& growth)
+  Planner(Module& module, Body& body, Unrolling& unrolling)
       : module_(module),
         body_(body),
         live_(find_live(module, body)),
         runner_(module, body, live_),
-        growth_(growth),
-        work_(kBaseWork + kWorkPerInstruction * body.size()),
+        growth_(unrolling.growth),
+        needs_no_hint_(unrolling.needs_no_hint),
+        work_(kBaseWork + kWorkPerInstruction * body.size() +
+              (unrolling.needs_no_hint ? unrolling.growth : 0)),
         trips_(body.size()) {}
 
   // For each loop that is to be unrolled, how often it starts its body. Empty if there is none.
@@ -52,6 +54,7 @@ class Planner {
   }
 
   uint32_t hints(Value loop) const {
+    if (needs_no_hint_) return spv::LoopControlUnrollMask;
     const Form control(body_[loop].detail());
     return control ? module_.forms[control].inst.operands[0].word : 0;
   }
@@ -115,6 +118,7 @@ class Planner {
   Liveness live_;
   TripRunner runner_;
   uint32_t& growth_;
+  bool needs_no_hint_;
   uint64_t work_;
   Table<Value, uint32_t> trips_;
 };
@@ -143,8 +147,8 @@ Body unroll(const Body& old, Table<Value, uint32_t> trips) {
 
 }  // namespace
 
-bool unroll_loops(Module& module, Function& function, uint32_t& growth) {
-  Planner planner(module, function.body, growth);
+bool unroll_loops(Module& module, Function& function, Unrolling& unrolling) {
+  Planner planner(module, function.body, unrolling);
   Table<Value, uint32_t> trips = planner.run();
   if (trips.size() == 0) return planner.has_fixed_params;
   function.body = unroll(function.body, std::move(trips));

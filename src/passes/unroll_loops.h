@@ -9,9 +9,14 @@
 
 namespace satura {
 
-// A loop is unrolled if that makes it no larger. One that asks for it is unrolled as long as `growth`, a
-// number of instructions, lasts; otherwise it keeps its hint, and the driver decides.
-bool unroll_loops(Module& module, Function& function, uint32_t& growth);
+struct Unrolling {
+  uint32_t growth = 0;         // The instructions that may still be added.
+  bool needs_no_hint = false;  // Every loop counts as one that asks for it.
+};
+
+// A loop is unrolled if that makes it no larger. One that asks for it is unrolled as long as the growth
+// lasts; otherwise it keeps its hint, and the driver decides.
+bool unroll_loops(Module& module, Function& function, Unrolling& unrolling);
 
 // For the whole module, before any pass.
 uint32_t unrolling_budget(const Module& module);

@@ -11,10 +11,13 @@ enum class ExtendedSet : uint8_t { unknown, glsl, vendor, non_semantic, debug_in
 
 constexpr std::string_view kGlslSetName = "GLSL.std.450";
 
-// The instructions of NonSemantic.Shader.DebugInfo that describe a function's code.
+// The instructions of NonSemantic.Shader.DebugInfo that satura reads or makes.
 enum DebugInstruction : uint32_t {
+  kDebugInfoNone = 0,
+  kDebugGlobalVariable = 18,
   kDebugScope = 23,
   kDebugNoScope = 24,
+  kDebugInlinedAt = 25,
   kDebugDeclare = 28,
   kDebugValue = 29,
   kDebugFunctionDefinition = 101,

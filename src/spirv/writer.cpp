@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/spirv_names.h"
+#include "spirv/instruction_sets.h"
 #include "spirv/write/function.h"
 
 namespace satura {
@@ -32,6 +33,10 @@ bool has_effect_unused(const Module& module, const GlobalInfo& variable) {
          any_member_has_decoration(module.types[pointer.element].annotations, spv::DecorationSample);
 }
 
+bool is_non_semantic(const GlobalInfo& global) {
+  return global.carried.opcode == spv::OpExtInst || global.carried.opcode == newer::kOpExtInstWithForwardRefs;
+}
+
 class ModuleWriter {
  public:
   ModuleWriter(Module& module, Unused unused) : module_(module), unused_(unused), declarations_(module) {}
@@ -44,6 +49,7 @@ class ModuleWriter {
     for (const EntryPoint& entry : module_.entry_points) write_modes(entry);
     declare_unconditionally();
     write_functions();
+    declare_non_semantic();
     for (const EntryPoint& entry : module_.entry_points) write_entry_point(entry);
     return assemble();
   }
@@ -63,7 +69,8 @@ class ModuleWriter {
     for (const Global global : module_.globals.keys()) {
       const GlobalInfo& info = module_.globals[global];
       const bool is_variable = info.kind == GlobalKind::variable;
-      if (unused_ == Unused::keep || info.is_kept || (is_variable && has_effect_unused(module_, info))) {
+      if (unused_ == Unused::keep || (info.is_kept && !is_non_semantic(info)) ||
+          (is_variable && has_effect_unused(module_, info))) {
         declarations_.id(global);
       }
     }
@@ -71,6 +78,32 @@ class ModuleWriter {
     for (const Type type : module_.types.keys()) {
       // The unsigned twins of signed types were never declared.
       if (module_.types[type].sort != Sort::integer) declarations_.id(type);
+    }
+  }
+
+  // Last, so that debug information keeps no variable or specialization constant alive.
+  void declare_non_semantic() {
+    constexpr size_t kVariable = 9;
+    Global none;
+    for (const Global global : module_.globals.keys()) {
+      std::vector<Operand>& operands = module_.globals.edit(global).carried.operands;
+      if (!is_non_semantic(module_.globals[global]) || operands.size() <= kVariable ||
+          operands[1].word != kDebugGlobalVariable ||
+          instruction_set_of(module_, operands[0]) != ExtendedSet::debug_info ||
+          operands[kVariable].kind != Operand::Kind::global)
+        continue;
+      const GlobalInfo& variable = module_.globals[Global(operands[kVariable].word)];
+      if (variable.kind < GlobalKind::variable || is_non_semantic(variable) ||
+          declarations_.is_declared(operands[kVariable]))
+        continue;
+      if (!none)
+        none = module_.globals.add(
+            {.type = module_.globals[global].type,
+             .carried = {spv::OpExtInst, {operands[0], Operand::literal(kDebugInfoNone)}}});
+      operands[kVariable] = Operand::of(none);
+    }
+    for (const Global global : module_.globals.keys()) {
+      if (module_.globals[global].is_kept) declarations_.id(global);
     }
   }
 

@@ -58,6 +58,16 @@ std::vector<uint32_t> optimize_and_write(Module& module, const Setting& setting)
   return write(module, setting);
 }
 
+// For the fuzzers, into the folder that SATURA_SEEDS names.
+void keep_as_seed(const std::string& text, Module module) {
+  constexpr size_t kLongest = 8000;
+  const char* folder = std::getenv("SATURA_SEEDS");  // NOLINT(concurrency-mt-unsafe)
+  if (folder == nullptr || text.size() > kLongest) return;
+  const std::string name = std::to_string(std::hash<std::string>()(text));
+  write_text(std::filesystem::path(folder) / "text" / name, text);
+  write_words(std::filesystem::path(folder) / "spirv" / name, write_spirv(module, Unused::keep));
+}
+
 bool has_phi(std::span<const uint32_t> words) {
   for (size_t i = 5; i < words.size(); i += words[i] >> spv::WordCountShift) {
     if ((words[i] & spv::OpCodeMask) == spv::OpPhi) return true;
@@ -91,6 +101,7 @@ TEST(RandomPrograms, TextParsesBack) {
   check_programs(is_soaking() ? 20'000 : 300, [](const ProgramMaker& make) -> std::string {
     const Module module = make().module;
     const std::string text = print_module(module);
+    keep_as_seed(text, make().module);
     const Module parsed = parse_module(text);
     if (print_module(parsed) != text) return "the text changes\n" + print_module(parsed);
     return difference(module, parsed);

@@ -33,6 +33,8 @@ Usage: satura-opt [FLAGS] [INPUT] -o OUTPUT
                Make none in what feeds Position, as if it were declared invariant.
   --specialize ID=VALUE
                Turn a specialization constant into a plain one. May be repeated.
+  --legalize-hlsl
+               Make the output of an HLSL front end valid for Vulkan.
   --out-of-ssa Leave no OpPhi, for tools that turn SPIR-V into source code.
   --rules F    Add the rewrite rules of a file. A .py file is in NIR's notation.
   --option O   Turn on the rules that a target option guards, such as lower_idiv.
@@ -89,6 +91,7 @@ void add_rule_flags(CLI::App& app, std::vector<std::string>& paths, Options& opt
   app.add_option("--rules", paths)->allow_extra_args(false);
   app.add_option("--option", options.target_options)->allow_extra_args(false);
   app.add_flag_callback("--out-of-ssa", [&options] { options.out_of_ssa = true; });
+  app.add_flag_callback("--legalize-hlsl", [&options] { options.legalize_hlsl = true; });
   const auto raise_to = [&options](Exactness least) {
     return [&options, least] { options.exactness = std::max(options.exactness, least); };
   };

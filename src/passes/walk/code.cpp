@@ -4,19 +4,22 @@
 
 #include "analysis/pointers.h"
 #include "ir/spirv_names.h"
+#include "passes/debug_bindings.h"
+#include "passes/walk/carried_moves.h"
 #include "support/error.h"
 
 namespace satura {
 
 Code::Code(Module& module, const Body& old, Body& body, Rulebook& rules, const Liveness& live,
-           const std::vector<Global>& owned)
+           const WalkOptions& options)
     : builder(module, body, old.size(), rules),
-      locals(module, old, live, owned),
+      locals(module, old, live, options),
       memory(builder, body),
-      variables(locals, old, builder, memory),
+      variables(locals, old, body, builder, memory),
       assumptions(builder),
       module_(module),
       old_(old),
+      body_(body),
       live_(live),
       lane_loads_(module, old, live),
       new_of_(old.size()) {
@@ -53,7 +56,11 @@ Values Code::args(const Inst& inst) {
 }
 
 void Code::rebuild(Value old) {
-  new_of_[old] = compute(old);
+  const Value value = new_of_[old] = compute(old);
+  const Origin origin = old_[old].origin;
+  if (value && !bindings_of(module_, origin).empty() && body_[value].origin != origin &&
+      body_[value].type == old_[old].type && old_[old].op != Op::variable)
+    add_bindings(module_, body_, value, bindings_of(module_, origin));
   if (!old_[old].is_pinned()) rebuilt_.push_back(old);
 }
 
@@ -64,7 +71,11 @@ Value Code::compute(Value old) {
     case Op::load: return load(inst);
     case Op::store: store(inst); return {};
     case Op::swizzle: return swizzle(old);
-    case Op::carried: return opaque(inst, module_.forms[inst.form()].effect);
+    case Op::extract: return extract_through_copies(builder, inst, (*this)(inst.arg(0)));
+    case Op::carried:
+      if (const Value chosen = is_carried_select(module_, inst) ? choose(builder, args(inst)) : Value())
+        return chosen;
+      return opaque(inst, module_.forms[inst.form()].effect);
     case Op::call: return opaque(inst, module_.functions[inst.callee()].effect);
     default: break;
   }

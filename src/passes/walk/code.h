@@ -18,7 +18,7 @@ class Code {
   };
 
   Code(Module& module, const Body& old, Body& body, Rulebook& rules, const Liveness& live,
-       const std::vector<Global>& owned);
+       const WalkOptions& options);
 
   // What an old value has become. One that floats is rebuilt now, if the walk passed it over.
   Value operator()(Value old);
@@ -62,6 +62,7 @@ class Code {
 
   Module& module_;
   const Body& old_;
+  Body& body_;
   const Liveness& live_;
   LaneLoads lane_loads_;
   Table<Value, Value> new_of_;

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "analysis/pointers.h"
+#include "ir/opaque_types.h"
 #include "ir/spirv_names.h"
 
 namespace satura {
@@ -80,7 +81,8 @@ Value KnownMemory::load(Inst inst, Value pointer) {
     return builder_.append(inst, std::array{pointer});
   }
   if (is_read_only(module_, body_, pointer)) {
-    if (can_load_anywhere(module_, body_, pointer)) inst.flags -= flag::kGuarded;
+    if (is_handle(module_.types[inst.type]) || can_load_anywhere(module_, body_, pointer))
+      inst.flags -= flag::kGuarded;
     return builder_.build(inst, {pointer});
   }
   if (const Value known = known_value(pointer); known && body_[known].type == inst.type) {

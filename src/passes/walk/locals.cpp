@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/opaque_types.h"
+#include "passes/legalize.h"
 
 namespace satura {
 namespace {
@@ -12,10 +13,14 @@ constexpr uint32_t kMostMembers = 256, kDeepestPlace = 12;
 
 }  // namespace
 
-Locals::Locals(const Module& module, const Body& body, const Liveness& live, const std::vector<Global>& owned)
-    : module_(module), body_(body), targets_(body.size()), owned_roots_(owned.size()) {
+Locals::Locals(const Module& module, const Body& body, const Liveness& live, const WalkOptions& options)
+    : module_(module),
+      body_(body),
+      promotes_resources_(options.promotes_resources),
+      targets_(body.size()),
+      owned_roots_(options.owned.size()) {
   for (const Value value : body.values()) {
-    if (live[value] != 0) divide(value, owned);
+    if (live[value] != 0) divide(value, options.owned);
   }
   if (places_.size() == 0) return;
   for (Place& place : places_) {
@@ -31,8 +36,9 @@ HandleRange<PlaceId> Locals::members(PlaceId place) const {
 
 PlaceId Locals::add_root(Value root, Type type) {
   const PlaceId place = places_.add({.type = type, .root = root});
-  if (!is_plain_data(module_.types, type) || body_[root].flags.has(flag::kOrdered))
-    places_[place].memory = place;
+  const bool can_be_value =
+      is_plain_data(module_.types, type) || (promotes_resources_ && holds_resources(module_.types, type));
+  if (!can_be_value || body_[root].flags.has(flag::kOrdered)) places_[place].memory = place;
   return place;
 }
 

@@ -6,6 +6,7 @@
 
 #include "ir/liveness.h"
 #include "ir/module.h"
+#include "passes/walk/options.h"
 
 namespace satura {
 
@@ -33,8 +34,7 @@ struct Target {
 
 class Locals {
  public:
-  // `owned` holds the private variables that this function alone uses, in a single run.
-  Locals(const Module& module, const Body& body, const Liveness& live, const std::vector<Global>& owned);
+  Locals(const Module& module, const Body& body, const Liveness& live, const WalkOptions& options);
 
   const Place& operator[](PlaceId place) const { return places_[place]; }
   uint32_t size() const { return places_.size(); }
@@ -63,6 +63,7 @@ class Locals {
 
   const Module& module_;
   const Body& body_;
+  bool promotes_resources_;
   Table<PlaceId, Place> places_;
   Table<Value, Target> targets_;
   std::vector<PlaceId> private_roots_;

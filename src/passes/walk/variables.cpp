@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/spirv_names.h"
+#include "passes/debug_bindings.h"
 
 namespace satura {
 
@@ -47,12 +48,14 @@ void Variables::declare(PlaceId id, Value first_value) {
     }
     const bool is_set = first_value && builder_.body()[first_value].op != Op::undef;
     states_[id].value = builder_.append(variable, std::span(&first_value, is_set ? 1 : 0));
+    if (place.parent) tell_debugger(id, variable.type);
   } else if (place.first_member) {
     for (const PlaceId part : locals_.members(id)) {
       declare(part, first_value ? member(first_value, part.index - place.first_member.index, {}) : Value());
     }
   } else if (place.last_read) {
     states_[id].value = first_value ? first_value : builder_.undef(place.type);
+    tell_debugger(id, place.type);
   }
 }
 
@@ -98,6 +101,20 @@ void Variables::set(PlaceId place, Value value) {
     state.past_entry = static_cast<uint32_t>(log_.size());
   }
   state.value = value;
+  tell_debugger(place, locals_[place].type);
+}
+
+void Variables::tell_debugger(PlaceId id, Type type) {
+  const std::span<const Binding> declared = bindings_of(module_, old_[locals_[id].root].origin);
+  if (declared.empty()) return;
+  std::vector<Binding>& bindings = bindings_[id];
+  if (bindings.empty()) {
+    std::vector<uint32_t> members;
+    for (PlaceId part = id; locals_[part].parent; part = locals_[part].parent)
+      members.insert(members.begin(), part.index - locals_[locals_[part].parent].first_member.index);
+    for (const Binding& binding : declared) bindings.push_back(rebind(module_, binding, type, members));
+  }
+  add_bindings(module_, body_, current(id), bindings);
 }
 
 void Variables::roll_back(size_t mark) {

@@ -1,6 +1,7 @@
 // The value that each local place holds at the point that the walk has reached.
 #pragma once
 
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -13,9 +14,10 @@ class Variables {
  public:
   using Changes = std::vector<std::pair<PlaceId, Value>>;
 
-  Variables(const Locals& locals, const Body& old, Builder& builder, KnownMemory& memory)
+  Variables(const Locals& locals, const Body& old, Body& body, Builder& builder, KnownMemory& memory)
       : locals_(locals),
         old_(old),
+        body_(body),
         builder_(builder),
         module_(builder.module()),
         memory_(memory),
@@ -48,15 +50,18 @@ class Variables {
 
   Value member(Value whole, size_t index, Origin origin);
   Flags flags_of(PlaceId place) const;
+  void tell_debugger(PlaceId place, Type type);
 
   const Locals& locals_;
   const Body& old_;
+  Body& body_;
   Builder& builder_;
   Module& module_;
   KnownMemory& memory_;
   Table<PlaceId, State> states_;
   Changes log_;  // With the values that they had before.
   size_t newest_mark_ = 0;
+  std::map<PlaceId, std::vector<Binding>> bindings_;
 };
 
 }  // namespace satura

@@ -4,6 +4,7 @@
 #include <boost/endian/conversion.hpp>
 
 #include "ir/spirv_names.h"
+#include "support/limits.h"
 
 namespace satura {
 namespace {
@@ -29,6 +30,7 @@ Binary::Binary(std::span<const uint32_t> words) : words_(words) {
 
 void Binary::check_header() {
   if (words_.empty()) fail("not SPIR-V: it is empty");
+  if (words_.size() > kMostWords) fail<Unsupported>("the module has more than {} words", kMostWords);
   if (words_[0] == boost::endian::endian_reverse(spv::MagicNumber)) {
     for (const uint32_t word : words_) swapped_.push_back(boost::endian::endian_reverse(word));
     words_ = swapped_;

@@ -6,6 +6,7 @@
 
 #include "ir/spirv_names.h"
 #include "support/bits.h"
+#include "support/limits.h"
 
 namespace satura {
 namespace {
@@ -59,6 +60,8 @@ class Structurizer {
   }
 
   void open(Op op, uint32_t detail = 0, std::span<const Value> args = {}) {
+    if (open_.size() == kDeepestNesting)
+      fail<Unsupported>("control flow is nested more than {} deep", kDeepestNesting / 2);
     open_.push_back(out_.add({.op = op, .imm = Inst::detail_imm(detail)}, args));
   }
 

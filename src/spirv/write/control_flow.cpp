@@ -142,6 +142,7 @@ class ControlFlowWriter {
 
   void write_phis(Value marker, const Edges& edges) {
     size_t column = 0;
+    SmallVector<Value> phis;
     for (const Value param : body_.params(marker)) {
       if (!schedule_.is_needed(param)) continue;
       ++column;
@@ -155,8 +156,10 @@ class ControlFlowWriter {
         values_.alias(param, pairs.empty() ? values_.undef_id(param) : pairs[0]);
       } else {
         code_.add(spv::OpPhi, {values_.type_id(param), values_.define(param)}, pairs);
+        phis.push_back(param);
       }
     }
+    for (const Value param : phis) values_.write_bindings(param);
   }
 
   void write_marker(Value marker) {
@@ -321,6 +324,9 @@ class ControlFlowWriter {
       if (!schedule_.is_needed(param)) continue;
       const uint32_t first = args[column++];
       code_.add(spv::OpPhi, {values_.type_id(param), values_.define(param), first, from, first, 0});
+    }
+    for (const Value param : body_.params(opener)) {
+      if (schedule_.is_needed(param)) values_.write_bindings(param);
     }
     header_of_ = opener;
   }

@@ -36,6 +36,7 @@ void write_function(Module& module, FunctionId id, Unused unused, Declarations& 
   if (function.body.size() > function.parameters.size()) {
     const uint32_t entry = declarations.fresh_id();
     if (function.debug_definition) values.write_debug(function.debug_definition);
+    for (const Value param : function.body.parameters()) values.write_bindings(param);
     write_control_flow(module, function.body, constructs, schedule, declarations, values, entry);
     out.add(spv::OpLabel, {entry});
     out.append(values.variables);

@@ -5,6 +5,7 @@
 #include "ir/opaque_types.h"
 #include "ir/spirv_names.h"
 #include "spirv/fast_math.h"
+#include "spirv/instruction_sets.h"
 #include "support/bits.h"
 
 namespace satura {
@@ -19,6 +20,12 @@ ValueWriter::ValueWriter(Module& module, const Function& function, Declarations&
       signs_(choose_signs(module, function, constructs, schedule)),
       slots_(body_.size()) {
   code.reserve(4 * size_t{body_.size()});
+  // A rewrite gives its origin to all that it makes, and only the last of those is the source's value.
+  for (const Value value : body_.values()) {
+    const Origin origin = body_[value].origin;
+    if (!origin || module.origins[origin].bindings.empty() || !schedule.is_needed(value)) continue;
+    for (const Value arg : body_[value].args()) slots_[arg].is_intermediate |= body_[arg].origin == origin;
+  }
 }
 
 void ValueWriter::open_scope() {
@@ -141,6 +148,26 @@ uint32_t ValueWriter::change_sign(Value value, uint32_t own, Sign sign) {
 void ValueWriter::write(Value value) {
   set_position(body_[value].origin);
   slots_[value].ids[0] = compute(value);
+  write_bindings(value);
+}
+
+void ValueWriter::write_bindings(Value value) {
+  const Inst& inst = body_[value];
+  if (!inst.origin || slots_[value].is_intermediate || is_terminator(inst.op)) return;
+  for (const Binding& binding : module_.origins[inst.origin].bindings) {
+    const FormInfo& form = module_.forms[binding.form];
+    if (binding.type && binding.type != inst.type) continue;
+    // Only a variable or a parameter can be declared.
+    const uint32_t kind = form.inst.operands[1].word;
+    if (kind == kDebugDeclare && inst.op != Op::variable && value.index >= function_.parameters.size())
+      continue;
+    if (kind == kDebugScope && std::exchange(debug_scope_, binding.form) == binding.form) continue;
+    Ids words;
+    for (const Operand& operand : form.inst.operands)
+      words.push_back(operand.kind == Operand::Kind::value ? slots_[value].ids[0]
+                                                           : declarations_.id(operand));
+    emit_part(form.inst.opcode, declarations_.id(form.result), {}, words);
+  }
 }
 
 uint32_t ValueWriter::compute(Value value) {

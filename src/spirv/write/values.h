@@ -35,6 +35,8 @@ class ValueWriter {
   void start_block();
   void set_position(Origin origin);
   void write_debug(Form form);
+  // `write` does this itself. For a param, all phis of its block must be out.
+  void write_bindings(Value value);
 
   Words code, variables;
 
@@ -45,6 +47,7 @@ class ValueWriter {
   struct Slot {
     std::array<uint32_t, 3> ids{};  // A leaf has one for each sign, and one for any.
     uint32_t first_copy = 0;
+    bool is_intermediate = false;
   };
 
   struct Copy {
