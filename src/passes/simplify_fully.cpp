@@ -74,12 +74,13 @@ void simplify_fully(Module& module, Function& function, const Rounds& rounds) {
   const Census first(function.body);
   if (first.has_indexed_local) ran("forward_copies", forward_copies(module, function));
   if (first[Op::end] != 0) ran("nest_exits", nest_exits(function));
-  walk();
-  // The first walk sees locals, not values, so it cannot tell what it has missed.
-  bool has_news = true;
-  for (int round = 0; round < kMostRounds && (rearrange() || has_news); ++round) has_news = walk();
-
-  if (ran("shape_vectors", shape_vectors(module, function))) walk();
+  bool has_news = walk();
+  for (int round = 0; round < kMostRounds; ++round) {
+    has_news |= rearrange();
+    has_news |= round == 0 && ran("shape_vectors", shape_vectors(module, function));
+    if (!has_news) break;
+    has_news = walk();
+  }
 }
 
 }  // namespace satura
