@@ -1,9 +1,9 @@
 # Each target installs what it needs and then calls CMake. CMAKE_FLAGS adds to CMake's arguments.
-.PHONY: all demo test prove figures fuzz soak lint format clean
+.PHONY: all demo test prove sanitize figures speed fuzz soak lint format clean
 .NOTPARALLEL:
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
-SOURCES = $(shell find bench/figures examples include src tests tools -name '*.cpp' -o -name '*.h' | sort)
+SOURCES = $(shell find bench examples fuzz include src tests tools -name '*.cpp' -o -name '*.h' | sort)
 
 export CMAKE_GENERATOR ?= Ninja
 # The path reaches the script through the environment, so neither make nor the shell interprets it.
@@ -42,33 +42,54 @@ figures:
 	@cmake --build build -j $(JOBS) --target satura-opt isa-stats module-stats
 	@bench/figures/run "$$SHADERS" $(LEVEL)
 
+speed:
+	@scripts/setup speed
+	@$(configure) -B build -DSATURA_BUILD_BENCHMARKS=ON
+	@cmake --build build -j $(JOBS) --target stages in_process
+	@build/bench/speed/stages "$$SHADERS"
+	@build/bench/speed/in_process "$$SHADERS"
+
+# Without optimization, since building takes longer than testing. The prover and lavapipe spend their time in
+# libraries that no sanitizer sees.
+sanitized = $(configure) -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DSATURA_BUILD_TESTS=ON -DSATURA_BUILD_PROVER=OFF
+sanitize:
+	@scripts/setup clang
+	@$(sanitized) -B build-asan -DSATURA_SANITIZE=address,undefined
+	@cmake --build build-asan -j $(JOBS)
+	@ctest --test-dir build-asan -j $(JOBS) --output-on-failure --no-tests=error --exclude-regex device
+	@$(sanitized) -B build-tsan -DSATURA_SANITIZE=thread
+	@cmake --build build-tsan -j $(JOBS) --target api_test tools_test
+	@build-tsan/tests/api_test --gtest_brief=1 --gtest_filter='*Threads*'
+	@build-tsan/tests/tools_test --gtest_brief=1 --gtest_filter='*Threads*'
+
 soak:
 	@scripts/setup test
-	@$(configure) -B build-soak -DSATURA_BUILD_TESTS=ON -DSATURA_SANITIZE=ON
+	@$(configure) -B build-soak -DSATURA_BUILD_TESTS=ON -DSATURA_SANITIZE=address,undefined
 	@cmake --build build-soak -j $(JOBS)
 	@SATURA_SOAK=1 ctest --test-dir build-soak -j $(JOBS) --output-on-failure --no-tests=error
 
 # Each parser is fuzzed for SECONDS.
 SECONDS ?= 3600
 fuzz:
-	@scripts/setup fuzz
+	@scripts/setup clang
 	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
 	@cmake --build build -j $(JOBS) --target satura random_test
-	@$(configure) -B build-fuzz -DCMAKE_CXX_COMPILER=clang++ -DSATURA_BUILD_FUZZERS=ON -DSATURA_BUILD_PROVER=OFF
+	@$(configure) -B build-fuzz -DCMAKE_CXX_COMPILER=clang++ -DSATURA_BUILD_FUZZERS=ON -DSATURA_BUILD_PROVER=OFF \
+	  -DSATURA_SANITIZE=address,undefined
 	@cmake --build build-fuzz -j $(JOBS) --target fuzz_spirv fuzz_rules fuzz_text
 	@scripts/fuzz $(SECONDS)
 
-# clang-tidy needs the generated tables, which come with the library.
+# clang-tidy needs the generated tables, and cannot read GCC's precompiled headers.
 lint:
 	@scripts/setup lint
 	@clang-format --dry-run --Werror $(SOURCES)
-	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
-	@cmake --build build -j $(JOBS) --target satura_core
-	@printf '%s\n' $(filter %.cpp,$(SOURCES)) | xargs -P $(JOBS) -n 1 clang-tidy -p build --quiet
+	@$(configure) -B build-lint -DSATURA_BUILD_TESTS=ON -DSATURA_BUILD_BENCHMARKS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+	@cmake --build build-lint -j $(JOBS) --target satura_tables
+	@printf '%s\n' $(filter %.cpp,$(SOURCES)) | xargs -P $(JOBS) -n 1 clang-tidy -p build-lint --quiet
 
 format:
 	@scripts/setup lint
 	@clang-format -i $(SOURCES)
 
 clean:
-	rm -rf build build-soak
+	rm -rf build build-*

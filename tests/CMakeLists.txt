@@ -13,6 +13,7 @@ list(FILTER support_sources EXCLUDE REGEX "_test\\.cpp$")
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC satura_core GTest::gmock GTest::gtest)
+target_compile_options(test_support PRIVATE ${quick_to_compile})
 set_source_files_properties(support/tools.cpp PROPERTIES COMPILE_DEFINITIONS
   "SATURA_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";SATURA_BINARY_DIR=\"${PROJECT_BINARY_DIR}\";\
 SATURA_SPIRV_AS=\"${SATURA_SPIRV_AS}\";SATURA_SPIRV_DIS=\"${SATURA_SPIRV_DIS}\";\
@@ -28,6 +29,7 @@ foreach(folder IN LISTS folders)
   add_executable(${folder}_test ${sources})
   target_compile_options(${folder}_test PRIVATE ${quick_to_compile})
   target_link_libraries(${folder}_test PRIVATE test_support GTest::gtest_main)
+  set_property(GLOBAL APPEND PROPERTY SATURA_TEST_PROGRAMS ${folder}_test)
   add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1)
 endforeach()
 file(GLOB folder_lists CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -12,7 +12,7 @@ namespace satura {
 namespace {
 
 struct Move {
-  auto operator<=>(const Move&) const = default;
+  auto operator<=>(const Move&) const = default;  // NOLINT(modernize-use-nullptr)
 
   Value before, value;
 };

@@ -1,0 +1,14 @@
+# Parsing these is a quarter of the library's build, and most of a test's.
+set(common_headers <algorithm> <array> <bit> <deque> <functional> <map> <optional> <ranges> <set> <span> <string>
+                   <vector> <boost/container/small_vector.hpp> <fmt/core.h>)
+target_precompile_headers(satura_core PRIVATE ${common_headers})
+# It chooses how fmt is compiled before it includes it.
+set_source_files_properties(src/support/format.cpp TARGET_DIRECTORY satura_core PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+get_property(test_programs GLOBAL PROPERTY SATURA_TEST_PROGRAMS)
+if(test_programs)
+  target_precompile_headers(test_support PRIVATE ${common_headers} <filesystem> <gmock/gmock.h>)
+  foreach(program IN LISTS test_programs)
+    target_precompile_headers(${program} REUSE_FROM test_support)
+  endforeach()
+endif()
