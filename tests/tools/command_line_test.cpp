@@ -114,6 +114,21 @@ TEST_F(CommandLine, AWriteThatFailsMidwayLeavesTheOutputAlone) {
   expect_error(shell(R"(ulimit -f 1; "$0" "$1" -o "$2")"), out_ + ": cannot write: File too large");
 }
 
+TEST_F(CommandLine, AFullDeviceIsReported) {
+  expect_error(opt({in_, "-o", "/dev/full"}), "/dev/full: cannot write: No space left on device");
+}
+
+TEST_F(CommandLine, RunningOutOfMemoryLeavesTheOutputAlone) {
+#ifdef SATURA_IS_SANITIZED
+  GTEST_SKIP() << "a sanitizer cannot start under a cap on memory";
+#endif
+  // OpNop takes a word in the file, and many more once it is decoded.
+  Words words = example();
+  words.insert(words.begin() + 5, 4'000'000, 0x10000);
+  write_words(in_, words);
+  expect_error(shell(R"(ulimit -v 100000; exec "$0" -O "$1" -o "$2")"), in_ + ": out of memory");
+}
+
 TEST_F(CommandLine, WarnsOfAModuleThatItPassesThrough) {
   Words newer = example();
   newer.push_back(1 << 16 | 0xfff0);
