@@ -18,7 +18,7 @@ struct Budget {
   uint32_t growth_percent;   // Of the arithmetic instructions, in one round.
 };
 
-constexpr Budget kUsualBudget{1, 16, 0, 12, 2, false, 1, 1, 512, 60};
-constexpr Budget kThoroughBudget{4, 64, 1, 24, 3, true, 2, 3, 8192, 100};
+constexpr Budget kUsualBudget{1, 16, 0, 12, 2, false, 1, 1, 256, 60};
+constexpr Budget kThoroughBudget{4, 64, 1, 24, 3, true, 2, 3, 1024, 100};
 
 }  // namespace satura

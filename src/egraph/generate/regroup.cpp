@@ -61,11 +61,13 @@ class Regrouper {
     reach.spread = Spread::constants;
     if (leads.spreading_constants) leads = add(root, reach);
     if (leads.mixed.value) splits_.emplace_back(root, leads.mixed);
+    // An integer has no scalar that could leave a vector, so looking as far seldom pays.
+    const uint32_t most_levels = budget_.shared_levels - (graph_.type_of(root).sort == Sort::integer ? 1 : 0);
     while (true) {
       const bool may_expand = reach.shared_levels == 0 || budget_.regroups_subtrees;
       if (leads.spreading_everything && may_expand)
         add(root, {reach.most_terms, reach.shared_levels, Spread::everything});
-      if (!leads.more_shared_levels || ++reach.shared_levels > budget_.shared_levels) return;
+      if (!leads.more_shared_levels || ++reach.shared_levels > most_levels) return;
       leads = add(root, reach);
     }
   }
