@@ -10,11 +10,12 @@
 namespace satura {
 
 enum class Level {
-  none,      // -O0: through the IR and back.
-  simplify,  // -O1
-  saturate,  // -O
-  thorough,  // -O3: the same search with a larger budget.
-  size,      // -Os: the same search for the fewest words.
+  copy = -1,  // No pass flag: the module is checked, and changed only as the other options ask.
+  none,       // -O0: through the IR and back.
+  simplify,   // -O1
+  saturate,   // -O
+  thorough,   // -O3: the same search with a larger budget.
+  size,       // -Os: the same search for the fewest words.
 };
 
 // Which float results no rewrite may change, besides those that are `precise` or `Invariant`.
@@ -34,6 +35,7 @@ struct RuleFile {
 struct ConstantValue {
   uint32_t id = 0;  // Its SpecId.
   std::string value;
+  std::vector<uint32_t> words;  // If there are any, they are the value: its bits, the low word first.
 };
 
 struct Options {
@@ -44,11 +46,23 @@ struct Options {
   bool out_of_ssa = false;                // Variables take the place of every OpPhi.
   std::vector<ConstantValue> specialize;  // These become plain constants.
   bool legalize_hlsl = false;  // Takes resources out of locals, structs and parameters. Simplifies, too.
+
+  // These do what the flags of the same names do; see docs/switching.md.
+  bool preserve_bindings = false, preserve_interface = false, preserve_spec_constants = false;
+  bool strip_debug = false, strip_nonsemantic = false;
+  bool trim_capabilities = false, canonicalize_ids = false;
+  bool freeze_spec_constants = false;
+  std::vector<ConstantValue> default_values;  // These constants can still be specialized.
+  std::string target_env;                     // Such as "vulkan1.2". A newer module is invalid input.
+  bool remove_unused = false;     // Drops unused functions and declarations, as -O1 and above do anyway.
+  bool inline_all = false;        // Within a limit on the growth. Simplifies, too.
+  bool unroll_marked = false;     // Every loop that says `Unroll`, within the same. Simplifies, too.
+  bool verify_each_pass = false;  // Turns a pass that breaks the IR into an internal error that names it.
 };
 
 enum class Status {
   optimized,
-  unchanged,  // satura cannot represent the module, so `words` is the input.
+  unchanged,  // satura cannot represent the module, so `words` is the input, less what was stripped.
   invalid_input,
   out_of_memory,
   internal_error,
@@ -73,6 +87,14 @@ struct Result {
 
 // Takes either byte order, and writes the host's. Safe to call from several threads at once.
 Result optimize(std::span<const uint32_t> words, const Options& options = {}) noexcept;
+
+struct ParsedFlags {
+  Options options;
+  std::string error;  // Empty if the flags are right.
+};
+
+// Takes the flags of satura-opt, except those that name files or print.
+ParsedFlags parse_flags(std::span<const std::string> flags) noexcept;
 
 // Laid out like VkSpecializationMapEntry.
 struct SpecializationEntry {

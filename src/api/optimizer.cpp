@@ -4,6 +4,7 @@
 #include <new>
 
 #include "api/rule_options.h"
+#include "api/target_env.h"
 #include "api/transform.h"
 #include "spirv/grammar.h"
 #include "support/error.h"
@@ -44,7 +45,15 @@ ChosenRules choose_rules(const Options& options) {
 
 Result run(std::span<const uint32_t> words, const Options& options, SpecConstants& constants) {
   ChosenRules rules = choose_rules(options);
-  Result result{.status = Status::optimized, .words = transform(words, options, constants, rules.rulebook())};
+  check_target_env(options.target_env, words);
+  Result result{.status = Status::optimized};
+  try {
+    result.words = transform(words, options, constants, rules.rulebook());
+  } catch (const Unsupported& error) {
+    if (!options.default_values.empty() || options.freeze_spec_constants)
+      fail<InvalidOptions>("cannot set or freeze the specialization constants: {}", error.what());
+    return {Status::unchanged, error.what(), stripped(words, options)};
+  }
   result.warnings = rules.warnings();
   for (const auto& [rule, count] : rules.rulebook().counts())
     result.rule_counts.push_back({std::string(rule), count});
@@ -55,12 +64,11 @@ Result run(std::span<const uint32_t> words, const Options& options, SpecConstant
 
 Result optimize(std::span<const uint32_t> words, const Options& options) noexcept {
   return guarded(words, [&] {
-    SpecConstants constants;
-    for (const ConstantValue& given : options.specialize)
-      constants.settings[given.id] = {std::string_view(given.value)};
+    SpecConstants constants = chosen_constants(options);
     Result result = run(words, options, constants);
     for (const auto& [id, setting] : constants.settings) {
-      if (!setting.is_used)
+      // Builds give one list of defaults to all their shaders.
+      if (!setting.is_used && setting.freezes && result.status == Status::optimized)
         result.warnings.push_back(format("the module has no specialization constant {}", id));
     }
     return result;

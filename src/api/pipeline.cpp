@@ -41,6 +41,8 @@ class Pipeline {
       for (int round = 0; round < kMostModuleRounds && simplify_module();) ++round;
       room_percent_ = room_to_grow(size_as_read, live_size());
       for_each_function(&Pipeline::finish);
+    } else if (options_.removes_unused) {
+      count_calls(module_);
     }
     if (options_.level == Level::size && options_.drops_members) drop_unused_members(module_);
     if (options_.out_of_ssa) for_each_function(&Pipeline::use_registers);
@@ -78,6 +80,7 @@ class Pipeline {
   void simplify_functions() {
     plan_ = count_calls(module_);
     if (options_.level != Level::size) unrolling_.growth = unrolling_budget(module_);
+    if (options_.unrolls_marked) unrolling_.growth = kGrowthToLegalize;
     attach_debug_bindings(module_);
     protect_exact(module_, options_.exactness);
     if (merge_equal_functions(module_, plan_)) plan_ = count_calls(module_);

@@ -15,6 +15,8 @@ struct PipelineOptions {
   bool legalizes = false;           // Needs a level above none.
   bool inlines_everything = false;  // Within a limit on the growth.
   bool drops_members = false;       // Of blocks, at -Os.
+  bool unrolls_marked = false;      // Whatever the module's budget.
+  bool removes_unused = false;      // Also at the level none.
 };
 
 // Functions that no entry point reaches are removed, unless the module has no entry point at all.

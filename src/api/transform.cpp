@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <functional>
 
+#include "api/target_env.h"
 #include "ir/spirv_names.h"
 #include "ir/verify.h"
+#include "passes/preserve.h"
+#include "spirv/edit/canonical_ids.h"
+#include "spirv/edit/strip.h"
+#include "spirv/edit/trim_capabilities.h"
 #include "spirv/reader.h"
 #include "spirv/writer.h"
 #include "support/error.h"
@@ -25,41 +30,119 @@ Size measure(std::span<const uint32_t> words) {
   return size;
 }
 
-std::vector<uint32_t> attempt(std::span<const uint32_t> words, const PipelineOptions& options,
-                              SpecConstants constants, SpecConstants* used) {
+bool strips(const Options& options) { return options.strip_debug || options.strip_nonsemantic; }
+
+// The lowest level that does all that the options ask.
+Level level_for(const Options& options, const SpecConstants& constants) {
+  if (options.legalize_hlsl || options.inline_all || options.unroll_marked)
+    return std::max(options.level, Level::simplify);
+  const bool rewrites = !constants.settings.empty() || constants.freezes_all || options.remove_unused ||
+                        options.out_of_ssa || options.canonicalize_ids;
+  return rewrites ? std::max(options.level, Level::none) : options.level;
+}
+
+Module read(std::span<const uint32_t> words, const Options& options, SpecConstants& constants) {
+  constants.folds = level_for(options, constants) > Level::none || !constants.settings.empty() ||
+                    constants.freezes_all || options.remove_unused;
   Module module = read_spirv(words, std::bind_front(&SpecConstants::declare, std::ref(constants)));
-  if (used != nullptr) used->settings = std::move(constants.settings);
+  preserve(module, {options.preserve_bindings, options.preserve_interface, options.preserve_spec_constants});
+  return module;
+}
+
+std::vector<uint32_t> attempt(std::span<const uint32_t> words, const Options& options,
+                              const PipelineOptions& pipeline, SpecConstants& constants) {
+  SpecConstants own = constants;  // It remembers expressions of the module that it reads.
+  Module module = read(words, options, own);
+  constants.settings = std::move(own.settings);
   try {
-    run_pipeline(module, options);
-    return write_spirv(module, options.level == Level::none ? Unused::keep : Unused::drop);
+    run_pipeline(module, pipeline);
+    const bool drops = pipeline.level != Level::none || pipeline.removes_unused;
+    return write_spirv(module, drops ? Unused::drop : Unused::keep);
   } catch (const InvalidInstruction& error) {
     // The reader has verified the input, so satura made this instruction.
     throw InternalError(error.what());
   }
 }
 
+std::vector<uint32_t> rewrite(std::span<const uint32_t> words, const Options& options,
+                              SpecConstants& constants, Rulebook& rules) {
+  if (level_for(options, constants) == Level::copy) {
+    try {
+      read_spirv(words);
+    } catch (const Unsupported&) {
+      // A copy is what was asked for.
+      if (options.trim_capabilities) throw;
+    }
+    return {words.begin(), words.end()};
+  }
+  PipelineOptions pipeline = pipeline_options(options, rules);
+  std::vector<uint32_t> result = attempt(words, options, pipeline, constants);
+  if (options.level != Level::size || pipeline.inlines_everything || measure(result).functions < 2)
+    return result;
+
+  // No estimate sees all that folds once a function is inlined.
+  pipeline.inlines_everything = true;
+  std::vector<uint32_t> inlined = attempt(words, options, pipeline, constants);
+  return inlined.size() < result.size() ? inlined : result;
+}
+
+// Stripping comes first, so that the passes do not carry what will go.
+std::vector<uint32_t> strip_and_rewrite(std::span<const uint32_t> words, const Options& options,
+                                        SpecConstants& constants, Rulebook& rules) {
+  try {
+    return rewrite(stripped(words, options), options, constants, rules);
+  } catch (const InvalidInput&) {
+    // For a message with the places and the names of the user's file.
+    rewrite(words, options, constants, rules);
+    throw;
+  }
+}
+
 }  // namespace
 
+SpecConstants chosen_constants(const Options& options) {
+  SpecConstants constants;
+  constants.freezes_all = options.freeze_spec_constants;
+  for (const auto* list : {&options.default_values, &options.specialize}) {
+    for (const ConstantValue& given : *list) {
+      SpecConstants::Setting& setting = constants.settings[given.id];
+      setting = {std::string_view(given.value), list == &options.specialize};
+      if (!given.words.empty()) setting.value = std::span<const uint32_t>(given.words);
+    }
+  }
+  return constants;
+}
+
+std::vector<uint32_t> stripped(std::span<const uint32_t> words, const Options& options) {
+  if (!strips(options)) return {words.begin(), words.end()};
+  return strip(words, {.debug = options.strip_debug, .non_semantic = options.strip_nonsemantic});
+}
+
+Module read_as_asked(std::span<const uint32_t> words, const Options& options, SpecConstants& constants) {
+  check_target_env(options.target_env, words);
+  return read(stripped(words, options), options, constants);
+}
+
 PipelineOptions pipeline_options(const Options& options, Rulebook& rules) {
-  return {.level = options.legalize_hlsl ? std::max(options.level, Level::simplify) : options.level,
+  return {.level = std::max(level_for(options, {}), Level::none),
+          .verify_each_pass = options.verify_each_pass,
           .rules = &rules,
           .exactness = options.exactness,
           .out_of_ssa = options.out_of_ssa,
           .legalizes = options.legalize_hlsl,
-          .drops_members = true};
+          .inlines_everything = options.inline_all,
+          .drops_members = true,
+          .unrolls_marked = options.unroll_marked,
+          .removes_unused = options.remove_unused};
 }
 
 std::vector<uint32_t> transform(std::span<const uint32_t> words, const Options& options,
                                 SpecConstants& constants, Rulebook& rules) {
-  constants.folds = options.level != Level::none || !constants.settings.empty();
-  PipelineOptions pipeline = pipeline_options(options, rules);
-  std::vector<uint32_t> result = attempt(words, pipeline, constants, &constants);
-  if (options.level != Level::size || measure(result).functions < 2) return result;
-
-  // No estimate sees all that folds once a function is inlined.
-  pipeline.inlines_everything = true;
-  std::vector<uint32_t> inlined = attempt(words, pipeline, constants, nullptr);
-  return inlined.size() < result.size() ? inlined : result;
+  std::vector<uint32_t> result = strips(options) ? strip_and_rewrite(words, options, constants, rules)
+                                                 : rewrite(words, options, constants, rules);
+  if (options.trim_capabilities) result = trim_capabilities(result);
+  if (options.canonicalize_ids) canonicalize_ids(result);
+  return result;
 }
 
 }  // namespace satura

@@ -14,6 +14,12 @@ namespace satura {
 std::vector<uint32_t> transform(std::span<const uint32_t> words, const Options& options,
                                 SpecConstants& constants, Rulebook& rules);
 
+SpecConstants chosen_constants(const Options& options);
+// The words without what the options strip. Also works on a module that cannot be read.
+std::vector<uint32_t> stripped(std::span<const uint32_t> words, const Options& options);
+// Strips and reads a module, with the options' constants, and marks what they preserve.
+Module read_as_asked(std::span<const uint32_t> words, const Options& options, SpecConstants& constants);
+
 // What the options ask of the pipeline.
 PipelineOptions pipeline_options(const Options& options, Rulebook& rules);
 

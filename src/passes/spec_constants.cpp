@@ -72,6 +72,13 @@ std::optional<uint64_t> bits_of(std::span<const std::byte> bytes, const TypeInfo
   }
 }
 
+std::optional<uint64_t> bits_of(std::span<const uint32_t> words, const TypeInfo& type) {
+  if (words.size() != (type.bits == 64 ? 2U : 1U)) return std::nullopt;
+  if (type.sort == Sort::boolean) return words[0] != 0 ? 1 : 0;
+  return (uint64_t{words.back()} << 32 | words[0]) & low_mask(type.bits);
+}
+
+std::string describe(std::span<const uint32_t> words) { return format("a value of {} words", words.size()); }
 std::string describe(std::string_view text) { return format("{:?}", text); }
 std::string describe(std::span<const std::byte> bytes) { return format("a value of {} bytes", bytes.size()); }
 

@@ -16,8 +16,8 @@ namespace satura {
 class SpecConstants {
  public:
   struct Setting {
-    std::variant<std::string_view, std::span<const std::byte>>
-        value;            // As text, or as a device would get it.
+    // As text, as a device would get it, or as the words of a literal.
+    std::variant<std::string_view, std::span<const std::byte>, std::span<const uint32_t>> value;
     bool freezes = true;  // Or else it is a new default.
     bool is_used = false;
   };

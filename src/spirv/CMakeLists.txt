@@ -4,7 +4,7 @@ target_link_libraries(generate_grammar PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(generate_grammar PRIVATE -O0)
 
 set(grammar_dir ${SPIRV_HEADERS_DIR}/spirv/unified1)
-set(grammar_tables ${CMAKE_CURRENT_BINARY_DIR}/grammar_tables.inc)
+set(grammar_tables ${CMAKE_CURRENT_BINARY_DIR}/grammar_tables.inc ${CMAKE_CURRENT_BINARY_DIR}/requirements.inc)
 add_custom_command(
   OUTPUT ${grammar_tables}
   COMMAND generate_grammar ${grammar_dir}/spirv.core.grammar.json

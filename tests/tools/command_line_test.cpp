@@ -61,7 +61,8 @@ class CommandLine : public testing::Test {
 };
 
 TEST_F(CommandLine, ChoosesTheLevel) {
-  expect_optimized(opt({in_, "-o", out_}), out_);
+  expect_optimized(opt({in_, "-o", out_}), out_, Level::copy);
+  EXPECT_EQ(read_text(out_), read_text(in_));
   expect_optimized(opt({"-O0", in_, "-o", out_}), out_, Level::none);
   expect_optimized(opt({"-O", in_, "-o", out_}), out_);
   expect_optimized(opt({"-o", out_, in_, "-O1"}), out_, Level::simplify);
@@ -70,7 +71,7 @@ TEST_F(CommandLine, ChoosesTheLevel) {
 
 TEST_F(CommandLine, RefusesBadArguments) {
   expect_error(opt({in_}), "-o is required");
-  expect_error(opt({in_, "-o", out_, "--fast"}), "unexpected argument --fast");
+  expect_error(opt({in_, "-o", out_, "--fast"}), "unknown flag --fast");
   expect_error(opt({in_, "-o", out_, "-O2"}), "unknown level -O2");
   expect_error(opt({in_, in_, "-o", out_}), "unexpected argument " + in_);
 }
@@ -88,8 +89,8 @@ TEST_F(CommandLine, BadInputLeavesTheOutputAlone) {
   const std::string whole = read_text(in_);
   const std::pair<std::string, std::string> cases[] = {
       {"", "not SPIR-V"},
-      {"#version 450\n", "not SPIR-V"},
-      {"; SPIR-V", "not SPIR-V"},
+      {"#version 450\n", "not SPIR-V: it is GLSL source; run glslang"},
+      {"; SPIR-V", "not SPIR-V: it is assembly text; run spirv-as"},
       {whole.substr(0, 8), "the module is cut short"},
       {whole.substr(0, whole.size() - 1), "the module is cut short"},
       {whole.substr(0, whole.size() - 4), "word "},
@@ -105,13 +106,13 @@ TEST_F(CommandLine, NamesTheFileThatCannotBeUsed) {
   const std::string folder = scratch_.path();
   expect_error(opt({missing, "-o", out_}), missing + ": cannot read: No such file");
   expect_error(opt({folder, "-o", out_}), folder + ": cannot read: Is a directory");
-  expect_error(opt({in_, "-o", missing}), missing + ": cannot write: No such file");
-  expect_error(opt({in_, "-o", folder}), folder + ": cannot write: Is a directory");
-  expect_error(shell(R"("$0" "$1" -o - >&-)"), "standard output: cannot write");
+  expect_error(opt({"-O", in_, "-o", missing}), missing + ": cannot write: No such file");
+  expect_error(opt({"-O", in_, "-o", folder}), folder + ": cannot write: Is a directory");
+  expect_error(shell(R"("$0" -O "$1" -o - >&-)"), "standard output: cannot write");
 }
 
 TEST_F(CommandLine, AWriteThatFailsMidwayLeavesTheOutputAlone) {
-  expect_error(shell(R"(ulimit -f 1; "$0" "$1" -o "$2")"), out_ + ": cannot write: File too large");
+  expect_error(shell(R"(ulimit -f 1; "$0" -O "$1" -o "$2")"), out_ + ": cannot write: File too large");
 }
 
 TEST_F(CommandLine, AFullDeviceIsReported) {
@@ -133,7 +134,7 @@ TEST_F(CommandLine, WarnsOfAModuleThatItPassesThrough) {
   Words newer = example();
   newer.push_back(1 << 16 | 0xfff0);
   write_words(in_, newer);
-  const Finished finished = opt({in_, "-o", out_});
+  const Finished finished = opt({"-O", in_, "-o", out_});
   EXPECT_EQ(finished.status, 0);
   EXPECT_THAT(finished.err, StartsWith("warning: " + in_ + ": left unchanged: "));
   EXPECT_THAT(finished.err, HasSubstr("opcode 65520"));
@@ -142,7 +143,7 @@ TEST_F(CommandLine, WarnsOfAModuleThatItPassesThrough) {
 
 TEST_F(CommandLine, ReplacesItsInputAndKeepsTheMode) {
   fs::permissions(in_, fs::perms{0640});
-  expect_optimized(opt({in_, "-o", in_}), in_);
+  expect_optimized(opt({"-O", in_, "-o", in_}), in_);
   EXPECT_EQ(fs::status(in_).permissions(), fs::perms{0640});
 }
 
@@ -150,16 +151,18 @@ TEST_F(CommandLine, WritesThroughLinks) {
   const std::string link = scratch_ / "link";
   fs::create_symlink("dangling", link);
   fs::create_symlink("new.spv", scratch_ / "dangling");
-  for (int round = 0; round < 2; ++round) expect_optimized(opt({in_, "-o", link}), scratch_ / "new.spv");
+  for (int round = 0; round < 2; ++round)
+    expect_optimized(opt({"-O", in_, "-o", link}), scratch_ / "new.spv");
   EXPECT_TRUE(fs::is_symlink(link));
 
   fs::create_symlink("loop", scratch_ / "loop");
-  EXPECT_THAT(opt({in_, "-o", scratch_ / "loop"}).err, HasSubstr("cannot write: Too many levels"));
+  EXPECT_THAT(opt({"-O", in_, "-o", scratch_ / "loop"}).err, HasSubstr("cannot write: Too many levels"));
 }
 
 TEST_F(CommandLine, WorksInPipes) {
-  for (const char* script : {R"(cat "$1" | "$0" -o - | cat >"$2")", R"("$0" - -o /dev/stdout <"$1" >"$2")",
-                             R"(mkfifo "$2.pipe"; cat "$2.pipe" >"$2" & "$0" "$1" -o "$2.pipe"; wait)"}) {
+  for (const char* script :
+       {R"(cat "$1" | "$0" -O -o - | cat >"$2")", R"("$0" -O - -o /dev/stdout <"$1" >"$2")",
+        R"(mkfifo "$2.pipe"; cat "$2.pipe" >"$2" & "$0" -O "$1" -o "$2.pipe"; wait)"}) {
     write_text(out_, kOldOutput);
     expect_optimized(shell(script), out_);
   }
@@ -172,14 +175,14 @@ TEST_F(CommandLine, ValidateAddsTheKhronosChecks) {
                                OpCapability Linkage
                                OpMemoryModel Logical GLSL450
                                %long = OpTypeInt 64 0)"));
-  const Finished refused = opt({"--validate", in_, "-o", out_});
+  const Finished refused = opt({"-O", "--validate", in_, "-o", out_});
   expect_error(refused, in_ + ": spirv-val: ");
   EXPECT_THAT(refused.err, HasSubstr("Int64"));
 
   write_words(in_, example());
-  expect_error(run("satura-opt", {"--validate", in_, "-o", out_}, scratch_.path()),
+  expect_error(run("satura-opt", {"-O", "--validate", in_, "-o", out_}, scratch_.path()),
                in_ + ": cannot run spirv-val");
-  expect_optimized(opt({"--validate", in_, "-o", out_}), out_);
+  expect_optimized(opt({"-O", "--validate", in_, "-o", out_}), out_);
 }
 
 TEST_F(CommandLine, PrintShowsTextThatItReadsBack) {

@@ -1,5 +1,6 @@
 #include "common/module_file.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <new>
@@ -9,15 +10,34 @@
 
 namespace satura::tool {
 
+namespace {
+
+// What a file is that people take for a module, and what to run first.
+std::string_view advice_for(std::string_view bytes) {
+  constexpr size_t kEnough = 1 << 16;
+  // Without its zero bytes, UTF-16 reads as ASCII.
+  std::string text(bytes.substr(0, kEnough));
+  std::erase(text, '\0');
+  const auto has = [&](std::initializer_list<std::string_view> marks) {
+    return std::ranges::any_of(marks,
+                               [&](std::string_view mark) { return text.find(mark) != std::string::npos; });
+  };
+  if (has({"OpCapability", "; SPIR-V"})) return "it is assembly text; run spirv-as first";
+  if (has({"SV_", "numthreads"})) return "it is HLSL source; run dxc -spirv or glslang -V -D first";
+  if (has({"#version", "void main"})) return "it is GLSL source; run glslang -V or glslc first";
+  return "it does not start with the magic number";
+}
+
+}  // namespace
+
 bool is_spirv(std::string_view bytes) {
   return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
 }
 
 std::vector<uint32_t> to_words(std::string_view bytes) {
-  if (bytes.size() % sizeof(uint32_t) != 0) {
-    if (!is_spirv(bytes)) fail("not SPIR-V: it does not start with the magic number");
+  if (!bytes.empty() && !is_spirv(bytes)) fail("not SPIR-V: {}", advice_for(bytes));
+  if (bytes.size() % sizeof(uint32_t) != 0)
     fail("the module is cut short: its {} bytes are not a whole number of words", bytes.size());
-  }
   std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
   if (!words.empty()) std::memcpy(words.data(), bytes.data(), bytes.size());
   return words;

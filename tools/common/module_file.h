@@ -14,7 +14,7 @@ namespace satura::tool {
 
 // Whether the bytes start with SPIR-V's magic number, in either order.
 bool is_spirv(std::string_view bytes);
-// Throws InvalidInput if the bytes are not whole words.
+// Throws InvalidInput if the bytes are not whole words of SPIR-V.
 std::vector<uint32_t> to_words(std::string_view bytes);
 std::string_view to_bytes(std::span<const uint32_t> words);
 

@@ -4,11 +4,15 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace satura::tool {
 
 // For a process that does one short job.
 void prepare_process();
+
+// The arguments of `main` after the first. They, and all paths here, are UTF-8 on Windows.
+std::vector<std::string> command_line(int count, char** arguments);
 
 // Whether someone is watching standard error.
 bool is_error_terminal();

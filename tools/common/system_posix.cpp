@@ -142,6 +142,10 @@ void prepare_process() {
 #endif
 }
 
+std::vector<std::string> command_line(int count, char** arguments) {
+  return {arguments + (count > 0 ? 1 : 0), arguments + count};
+}
+
 bool is_error_terminal() { return isatty(STDERR_FILENO) != 0; }
 
 std::string read_file(const std::string& path) {

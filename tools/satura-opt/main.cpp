@@ -1,69 +1,95 @@
-#include <array>
 #include <cstdio>
 #include <exception>
 #include <optional>
 #include <string>
 
-#include "common/arguments.h"
 #include "common/module_file.h"
+#include "common/optimize_module.h"
 #include "common/system.h"
-#include "satura/optimizer.h"
 #include "support/error.h"
+#include "support/invalid_options.h"
 
 namespace satura::tool {
 namespace {
 
-// The validator is a program of its own because linking it would add a millisecond to every run.
-std::optional<std::string> validator_complaint(std::string_view module) {
-  // A module does not say which layouts its device allows, so all pass.
-  constexpr std::array kCommand = {"spirv-val", "--scalar-block-layout", "--workgroup-scalar-block-layout",
-                                   "-"};
-  const ProgramResult result = run_program(kCommand, module);
-  if (result.succeeded) return std::nullopt;
-  std::string_view text = result.output;
-  if (constexpr std::string_view kPrefix = "error: "; text.starts_with(kPrefix))
-    text.remove_prefix(kPrefix.size());
-  return std::string(text.substr(0, text.find_last_not_of('\n') + 1));
-}
+constexpr const char* kHelp = R"(Usage: satura-opt [FLAGS] [INPUT] -o OUTPUT
+Optimizes a SPIR-V module. It takes the flags of spirv-opt: see man satura-opt.
 
-Result optimize_file(const OptimizeCommand& command) {
-  const std::vector<uint32_t> words = to_words(read_file(command.input));
-  Result result = optimize(words, command.options);
-  const bool is_refused = result.status == Status::invalid_input || result.status == Status::invalid_options;
-  if (!command.validate || is_refused) return result;
+  INPUT                A binary module. None or - is standard input.
+  -o OUTPUT            Replaced whole or not at all. - is standard output.
+  -O, -Os              Optimize for speed, or for size. With no flag, copy.
+  -O3, -O1, -O0        Search longer; only simplify; only read and write.
+  --exact              Make no rewrite that could change a float result.
+  --invariant-position Make none in what feeds Position.
+  --strip-debug        Remove names, source text, lines and debug information.
+  --target-env=ENV     Refuse a module that is too new for, say, vulkan1.2.
+  --preserve-bindings, --preserve-interface, --preserve-spec-constants
+                       Keep these although no code uses them.
+  --specialize ID=VAL  Turn a specialization constant into a plain one.
+  --legalize-hlsl      Make the output of an HLSL front end valid for Vulkan.
+  --out-of-ssa         Leave no OpPhi, for tools that turn SPIR-V into source.
+  --rules FILE         Add rewrite rules. --option NAME turns on guarded ones.
+  -Oconfig=FILE        Read more flags from a file.
+  --validate           Also check the input and the output with spirv-val.
+  --stats              Print how often each rule fired.
+  --version, --help
+)";
 
-  if (const auto complaint = validator_complaint(to_bytes(words))) fail("spirv-val: {}", *complaint);
-  if (result.status != Status::optimized) return result;
-  if (const auto complaint = validator_complaint(to_bytes(result.words))) {
-    fail<InternalError>("spirv-val refuses the output: {}", *complaint);
+// The arguments are read by hand because setting up a parser takes as long as a small shader does.
+struct Command {
+  std::optional<std::string> input, output, answer;
+};
+
+Command parse_own_arguments(Arguments rest) {
+  Command command;
+  for (bool has_flags = true; !rest.empty();) {
+    const std::string& argument = rest.front();
+    const bool is_flag = has_flags && argument.starts_with('-') && argument != "-";
+    if (is_flag && flag_name(argument) == "-o") {
+      command.output = take_value(rest, Takes::value);
+      continue;
+    }
+    rest = rest.subspan(1);
+    if (!is_flag && command.input)
+      fail<InvalidOptions>("unexpected argument {}: there is one input", argument);
+    if (!is_flag) {
+      command.input = argument;
+    } else if (argument == "--") {
+      has_flags = false;
+    } else if (argument == "-h" || argument == "--help") {
+      return {.answer = kHelp};
+    } else if (argument == "--version") {
+      return {.answer = format("satura-opt {}\n", version())};
+    } else {
+      fail_unknown_argument(argument, {"-o"});
+    }
   }
-  return result;
+  if (!command.output) fail<InvalidOptions>("-o is required (see satura-opt --help)");
+  return command;
 }
 
-void print_stats(const Result& result) {
-  std::string text;
-  for (const auto& [rule, count] : result.rule_counts) text += format("{:8} {}\n", count, rule);
-  std::fputs(text.c_str(), stderr);
-}
-
-int run(OptimizeCommand command) {
+int run(int count, char** arguments) {
   std::string place;
   try {
-    command.options.rules = read_rule_files(command.rule_paths, place);
-    place = input_name(command.input);
-    const Result result = optimize_file(command);
+    const OptimizerFlags flags = take_optimizer_flags(command_line(count, arguments), Level::copy);
+    const Command command = parse_own_arguments(flags.others);
+    if (command.answer) return std::fputs(command.answer->c_str(), stdout) < 0 ? 1 : 0;
+
+    const std::string input = command.input.value_or("-");
+    const std::string output = command.output.value_or("-");
+    place = input_name(input);
+    const Result result = optimize_module(to_words(read_file(input)), flags);
     if (result.status == Status::invalid_options) {
       report("error", result.message);
       return 1;
     }
     for (const std::string& warning : result.warnings) report("warning", warning);
-    if (command.prints_stats) print_stats(result);
     if (!result.ok()) throw std::runtime_error(result.message);
     if (result.status == Status::unchanged) {
       report("warning", format("{}: left unchanged: {}", place, result.message));
     }
-    place = output_name(command.output);
-    write_file(command.output, to_bytes(result.words));
+    place = output_name(output);
+    write_file(output, to_bytes(result.words));
     return 0;
   } catch (const std::exception& error) {
     return report_failure(place, error);
@@ -74,9 +100,6 @@ int run(OptimizeCommand command) {
 }  // namespace satura::tool
 
 int main(int argc, char** argv) {
-  using namespace satura::tool;
-  prepare_process();
-  const auto parsed = parse_satura_opt_arguments(argc, argv);
-  if (const auto* command = std::get_if<OptimizeCommand>(&parsed)) return run(*command);
-  return std::get_if<Exit>(&parsed)->status;
+  satura::tool::prepare_process();
+  return satura::tool::run(argc, argv);
 }

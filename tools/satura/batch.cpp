@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "common/module_file.h"
+#include "common/optimize_module.h"
 #include "common/system.h"
 #include "support/error.h"
 
@@ -56,7 +57,7 @@ std::vector<Job> find_jobs(const fs::path& input, const fs::path& output) {
 void run_job(const BatchCommand& command, Job& job) {
   std::string place = (command.input / job.path).string();
   try {
-    const Result result = optimize(to_words(read_file(place)), command.options);
+    const Result result = optimize_module(to_words(read_file(place)), command.flags);
     if (!result.ok()) throw std::runtime_error(result.message);
     for (const std::string& warning : result.warnings)
       job.warnings.push_back(format("{}: {}", place, warning));
@@ -137,14 +138,12 @@ std::string summary(const std::vector<Job>& jobs, double seconds) {
 
 }  // namespace
 
-int run(BatchCommand command) {
+int run(const BatchCommand& command) {
   const auto start = std::chrono::steady_clock::now();
   std::string place;
   try {
-    command.options.rules = read_rule_files(command.rule_paths, place);
-    place.clear();
     // A mistake in the options is reported once, not for every module.
-    if (const Result trial = optimize({}, command.options); trial.status == Status::invalid_options)
+    if (const Result trial = optimize({}, command.flags.options); trial.status == Status::invalid_options)
       throw std::runtime_error(trial.message);
 
     place = command.input.string();

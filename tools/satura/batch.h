@@ -1,11 +1,11 @@
 // `satura batch`: optimizes every module under a folder, on all cores.
 #pragma once
 
-#include "common/arguments.h"
+#include "satura/commands.h"
 
 namespace satura::tool {
 
 // Returns the exit status.
-int run(BatchCommand command);
+int run(const BatchCommand& command);
 
 }  // namespace satura::tool

@@ -3,13 +3,12 @@
 
 #include "api/rule_options.h"
 #include "api/transform.h"
-#include "common/arguments.h"
 #include "common/module_file.h"
 #include "common/system.h"
 #include "passes/dead_code.h"
 #include "satura/batch.h"
+#include "satura/commands.h"
 #include "satura/prove_command.h"
-#include "spirv/reader.h"
 #include "text/parser.h"
 #include "text/printer.h"
 
@@ -22,16 +21,17 @@ bool is_text(std::string_view bytes) {
   return is_utf16 || (!is_spirv(bytes) && !bytes.empty() && bytes.find('\0') == std::string_view::npos);
 }
 
-int run(PrintCommand command) {
+int run(const PrintCommand& command) {
   std::string place;
   try {
-    command.options.rules = read_rule_files(command.rule_paths, place);
-    place.clear();
-    ChosenRules rules(command.options);
+    const Options& options = command.flags.options;
+    ChosenRules rules(options);
     place = input_name(command.input);
     const std::string bytes = read_file(command.input);
-    Module module = is_text(bytes) ? parse_module(bytes, place) : read_spirv(to_words(bytes));
-    PipelineOptions pipeline = pipeline_options(command.options, rules.rulebook());
+    SpecConstants constants = chosen_constants(options);
+    Module module =
+        is_text(bytes) ? parse_module(bytes, place) : read_as_asked(to_words(bytes), options, constants);
+    PipelineOptions pipeline = pipeline_options(options, rules.rulebook());
     pipeline.verify_each_pass = true;
     run_pipeline(module, pipeline);
     if (pipeline.level != Level::none) remove_dead_code(module);
@@ -54,7 +54,7 @@ int run(PrintCommand command) {
 int main(int argc, char** argv) {
   using namespace satura::tool;
   prepare_process();
-  const auto parsed = parse_satura_arguments(argc, argv);
+  const auto parsed = parse_command(command_line(argc, argv));
   if (const auto* command = std::get_if<BatchCommand>(&parsed)) return run(*command);
   if (const auto* command = std::get_if<PrintCommand>(&parsed)) return run(*command);
   if (const auto* command = std::get_if<ProveCommand>(&parsed)) return run(*command);

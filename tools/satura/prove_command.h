@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/arguments.h"
+#include "satura/commands.h"
 
 namespace satura::tool {
 

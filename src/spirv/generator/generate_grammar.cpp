@@ -6,10 +6,15 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 #include <string>
+#include <vector>
 
 namespace {
 
 using nlohmann::json;
+
+uint64_t number_of(const json& value) {
+  return value.is_string() ? std::stoull(value.get<std::string>(), nullptr, 0) : value.get<uint64_t>();
+}
 
 class Generator {
  public:
@@ -84,10 +89,7 @@ class Generator {
       if (!kind.contains("enumerants")) continue;
       std::map<uint64_t, const json*> by_value;
       for (const json& item : kind["enumerants"]) {
-        const json& value = item["value"];
-        by_value.emplace(
-            value.is_string() ? std::stoull(value.get<std::string>(), nullptr, 0) : value.get<uint64_t>(),
-            &item);
+        by_value.emplace(number_of(item["value"]), &item);
       }
       for (const auto& [value, item] : by_value) {
         values << "{" << (*item)["enumerant"] << ", "
@@ -112,15 +114,46 @@ class Generator {
   size_t operand_count_ = 0;
 };
 
+// A row for each capability and each extension that an instruction or an enumerant lists, sorted.
+void write_requirements(const json& grammar, const json& glsl, std::ostream& out) {
+  std::map<std::string, uint64_t> capabilities;
+  std::map<std::pair<std::string, uint64_t>, std::vector<const json*>> users;
+  for (const json& inst : grammar["instructions"]) users[{"Op", inst["opcode"]}].push_back(&inst);
+  for (const json& inst : glsl["instructions"]) users[{"Glsl", inst["opcode"]}].push_back(&inst);
+  for (const json& kind : grammar["operand_kinds"]) {
+    if (!kind.contains("enumerants")) continue;
+    for (const json& item : kind["enumerants"]) {
+      users[{kind["kind"], number_of(item["value"])}].push_back(&item);
+      if (kind["kind"] != "Capability") continue;
+      capabilities[item["enumerant"]] = number_of(item["value"]);
+      for (const json& alias : item.value("aliases", json::array()))
+        capabilities[alias] = number_of(item["value"]);
+    }
+  }
+  for (const auto& [user, items] : users) {
+    const std::string start = "{\"" + user.first + "\", " + std::to_string(user.second) + "U, ";
+    for (const json* item : items) {
+      for (const json& name : item->value("capabilities", json::array()))
+        out << start << capabilities.at(name) << "},\n";
+      for (const json& name : item->value("extensions", json::array()))
+        out << start << "0, " << name << "},\n";
+    }
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc != 4) throw std::invalid_argument("expected CORE.json GLSL.json OUTPUT");
+  if (argc != 5) throw std::invalid_argument("expected CORE.json GLSL.json TABLES REQUIREMENTS");
   const json grammar = json::parse(std::ifstream(argv[1]));
   std::ofstream out;
   out.exceptions(std::ios::failbit | std::ios::badbit);
   out.open(argv[3]);
-  Generator(grammar).write(json::parse(std::ifstream(argv[2])), out);
+  const json glsl = json::parse(std::ifstream(argv[2]));
+  Generator(grammar).write(glsl, out);
+  out.close();
+  out.open(argv[4]);
+  write_requirements(grammar, glsl, out);
   out.close();
   return 0;
 } catch (const std::exception& error) {

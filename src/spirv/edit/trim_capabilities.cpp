@@ -1,0 +1,284 @@
+#include "spirv/edit/trim_capabilities.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "ir/spirv_names.h"
+#include "spirv/edit/operand_walk.h"
+#include "spirv/grammar.h"
+#include "spirv/instruction_sets.h"
+
+namespace satura {
+namespace {
+
+using Capabilities = std::set<uint32_t>;
+
+// The user needs one of its rows' capabilities, and in older versions one of their extensions. A capability
+// implies those that it needs.
+struct Requirement {
+  std::pair<std::string_view, uint32_t> user() const { return {kind, value}; }
+
+  std::string_view kind;  // "Op", "Glsl", or the name of an enumeration.
+  uint32_t value, capability;
+  std::string_view extension;  // If there is one, there is no capability.
+};
+
+constexpr Requirement kRequirements[] = {
+#include "requirements.inc"
+};
+
+auto requirements_of(std::string_view kind, uint32_t value) {
+  return std::ranges::equal_range(kRequirements, std::pair(kind, value), {}, &Requirement::user);
+}
+
+constexpr spv::Capability kCandidates[] = {spv::CapabilityFloat16,
+                                           spv::CapabilityFloat64,
+                                           spv::CapabilityInt8,
+                                           spv::CapabilityInt16,
+                                           spv::CapabilityInt64,
+                                           spv::CapabilityStorageBuffer16BitAccess,
+                                           spv::CapabilityUniformAndStorageBuffer16BitAccess,
+                                           spv::CapabilityStoragePushConstant16,
+                                           spv::CapabilityStorageInputOutput16,
+                                           spv::CapabilityStorageBuffer8BitAccess,
+                                           spv::CapabilityUniformAndStorageBuffer8BitAccess,
+                                           spv::CapabilityStoragePushConstant8,
+                                           spv::CapabilityStorageImageReadWithoutFormat,
+                                           spv::CapabilityStorageImageWriteWithoutFormat,
+                                           spv::CapabilityImageMSArray,
+                                           spv::CapabilityImageQuery,
+                                           spv::CapabilityMinLod,
+                                           spv::CapabilitySparseResidency,
+                                           spv::CapabilityDerivativeControl,
+                                           spv::CapabilityInterpolationFunction,
+                                           spv::CapabilityDrawParameters,
+                                           spv::CapabilityGroups,
+                                           spv::CapabilityGroupNonUniform,
+                                           spv::CapabilityGroupNonUniformVote,
+                                           spv::CapabilityGroupNonUniformArithmetic,
+                                           spv::CapabilityGroupNonUniformBallot,
+                                           spv::CapabilityGroupNonUniformShuffle,
+                                           spv::CapabilityGroupNonUniformShuffleRelative,
+                                           spv::CapabilityGroupNonUniformClustered,
+                                           spv::CapabilityGroupNonUniformQuad,
+                                           spv::CapabilityGroupNonUniformPartitionedNV,
+                                           spv::CapabilityFragmentShaderSampleInterlockEXT,
+                                           spv::CapabilityFragmentShaderPixelInterlockEXT,
+                                           spv::CapabilityFragmentShaderShadingRateInterlockEXT,
+                                           spv::CapabilityComputeDerivativeGroupQuadsNV,
+                                           spv::CapabilityComputeDerivativeGroupLinearNV,
+                                           spv::CapabilityShaderClockKHR,
+                                           spv::CapabilityRayQueryKHR,
+                                           spv::CapabilityDemoteToHelperInvocationEXT,
+                                           spv::CapabilityPhysicalStorageBufferAddresses,
+                                           spv::CapabilityVulkanMemoryModelDeviceScope,
+                                           spv::CapabilityLinkage};
+
+// Of one narrow width.
+struct StorageCapabilities {
+  uint32_t bits, buffer, uniform, push_constant, input_output;
+};
+// No capability lets 8 bits into an input or an output.
+constexpr std::array<StorageCapabilities, 2> kStorage = {
+    {{8, spv::CapabilityStorageBuffer8BitAccess, spv::CapabilityUniformAndStorageBuffer8BitAccess,
+      spv::CapabilityStoragePushConstant8, spv::CapabilityInt8},
+     {16, spv::CapabilityStorageBuffer16BitAccess, spv::CapabilityUniformAndStorageBuffer16BitAccess,
+      spv::CapabilityStoragePushConstant16, spv::CapabilityStorageInputOutput16}}};
+
+Capabilities with_implied(Capabilities all) {
+  for (std::vector<uint32_t> work(all.begin(), all.end()); !work.empty();) {
+    const auto rows = requirements_of("Capability", work.back());
+    work.pop_back();
+    for (const Requirement& row : rows) {
+      if (row.extension.empty() && all.insert(row.capability).second) work.push_back(row.capability);
+    }
+  }
+  return all;
+}
+
+class Needs {
+ public:
+  Needs(const RawModule& module, const Capabilities& available) : walk_(module), available_(available) {
+    for (const RawInstruction& inst : module.instructions) {
+      if (inst.opcode() == spv::OpCapability) continue;
+      note_opcode(inst);
+      note_types(inst);
+      walk_.visit(inst, {.enumerant = [&](std::string_view kind, uint32_t value) { note(kind, value); }});
+    }
+    if (std::ranges::count(module.instructions, uint32_t{spv::OpEntryPoint}, &RawInstruction::opcode) == 0)
+      capabilities.insert(spv::CapabilityLinkage);
+    if (available.contains(spv::CapabilityVulkanMemoryModelDeviceScope)) note_device_scope(module);
+  }
+
+  Capabilities capabilities;
+  std::set<std::string_view> extensions;
+
+ private:
+  // Of several that would do, all stay.
+  void note(std::string_view kind, uint32_t value) {
+    for (const Requirement& row : requirements_of(kind, value)) {
+      if (row.extension.empty()) {
+        capabilities.insert(row.capability);
+      } else {
+        extensions.insert(row.extension);
+      }
+    }
+  }
+
+  void note_opcode(const RawInstruction& inst) {
+    const uint32_t opcode = inst.opcode();
+    // For these the grammar lists three, and an operand or an execution mode says which is meant.
+    if (opcode >= spv::OpGroupNonUniformIAdd && opcode <= spv::OpGroupNonUniformLogicalXor &&
+        (inst[4] > spv::GroupOperationExclusiveScan ||
+         available_.contains(spv::CapabilityGroupNonUniformArithmetic)))
+      return;
+    const bool is_interlock =
+        opcode == spv::OpBeginInvocationInterlockEXT || opcode == spv::OpEndInvocationInterlockEXT;
+    if (is_interlock && has_interlock_mode_) return;
+    has_interlock_mode_ |= opcode == spv::OpExecutionMode &&
+                           inst[2] >= spv::ExecutionModePixelInterlockOrderedEXT &&
+                           inst[2] <= spv::ExecutionModeShadingRateInterlockUnorderedEXT;
+    note("Op", opcode);
+    if (opcode == spv::OpExtInst) {
+      const ExtendedSet set = classify_instruction_set(walk_.definition(inst[3]).string_at(2));
+      if (set == ExtendedSet::glsl) note("Glsl", inst[4]);
+      if (set == ExtendedSet::vendor) capabilities.insert(spv::CapabilityGroups);
+    }
+    if ((opcode == spv::OpImageRead || opcode == spv::OpImageSparseRead) && has_no_format(inst[3]))
+      capabilities.insert(spv::CapabilityStorageImageReadWithoutFormat);
+    if (opcode == spv::OpImageWrite && has_no_format(inst[1]))
+      capabilities.insert(spv::CapabilityStorageImageWriteWithoutFormat);
+  }
+
+  bool has_no_format(uint32_t image) const {
+    const RawInstruction type = walk_.type_of(image);
+    return type[8] == spv::ImageFormatUnknown && type[3] != spv::DimSubpassData;
+  }
+
+  // A scope is an id like any other to the grammar, so each use of a 1 by an instruction that may take a
+  // scope counts, and so does any constant whose value is not known yet.
+  void note_device_scope(const RawModule& module) {
+    for (const RawInstruction& inst : module.instructions) {
+      const auto note_scope = [&](size_t at) {
+        const RawInstruction value = walk_.definition(inst[at]);
+        const bool is_specialized =
+            value.opcode() == spv::OpSpecConstant || value.opcode() == spv::OpSpecConstantOp;
+        if (is_specialized || (value.opcode() == spv::OpConstant && value[3] == spv::ScopeDevice))
+          capabilities.insert(spv::CapabilityVulkanMemoryModelDeviceScope);
+      };
+      if (may_take_scope(inst)) walk_.visit(inst, {.id = note_scope});
+    }
+  }
+
+  static bool may_take_scope(const RawInstruction& inst) {
+    constexpr uint32_t kPlainAccessWords = 4;
+    const uint32_t opcode = inst.opcode();
+    if (opcode == spv::OpLoad || opcode == spv::OpStore) return inst.words.size() > kPlainAccessWords;
+    return (opcode >= spv::OpImageRead && opcode <= spv::OpImageWrite) || opcode == spv::OpCopyMemory ||
+           opcode == spv::OpCopyMemorySized ||
+           (opcode >= spv::OpControlBarrier && opcode <= spv::OpAtomicXor) ||
+           opcode >= spv::OpAtomicFlagTestAndSet;
+  }
+
+  void note_types(const RawInstruction& inst) {
+    switch (inst.opcode()) {
+      case spv::OpTypeInt:
+        return note_number(inst, inst[2] == 8    ? spv::CapabilityInt8
+                                 : inst[2] == 16 ? spv::CapabilityInt16
+                                                 : spv::CapabilityInt64);
+      case spv::OpTypeFloat:
+        return note_number(inst, inst[2] == 64 ? spv::CapabilityFloat64 : spv::CapabilityFloat16);
+      case spv::OpTypePointer: return note_storage(inst[2], widths_[inst[3]]);
+      case newer::kOpTypeUntypedPointer: return note_storage(inst[2], 8 | 16);
+      case spv::OpTypeImage:
+        if (inst[5] != 0 && inst[6] != 0 && inst[7] != 1) capabilities.insert(spv::CapabilityImageMSArray);
+        return;
+      default:
+        if (!grammar::find_instruction(inst.opcode())->name.starts_with("OpType")) return;
+        walk_.visit(inst, {.id = [&](size_t at) { widths_[inst[1]] |= widths_[inst[at]]; }});
+    }
+  }
+
+  void note_number(const RawInstruction& type, uint32_t arithmetic) {
+    if (type[2] == 32) return;
+    widths_[type[1]] = type[2];
+    capabilities.insert(arithmetic);
+    if (available_.contains(arithmetic)) return;
+    // Then it is a storage capability that allows the type at all.
+    for (const StorageCapabilities& storage : kStorage) {
+      if (storage.bits == type[2])
+        capabilities.insert({storage.buffer, storage.uniform, storage.push_constant, storage.input_output});
+    }
+  }
+
+  void note_storage(uint32_t storage_class, uint32_t widths) {
+    for (const StorageCapabilities& storage : kStorage) {
+      if ((widths & storage.bits) == 0) continue;
+      switch (storage_class) {
+        case spv::StorageClassFunction:
+        case spv::StorageClassPrivate:
+        case spv::StorageClassWorkgroup: break;
+        case spv::StorageClassInput:
+        case spv::StorageClassOutput: capabilities.insert(storage.input_output); break;
+        case spv::StorageClassPushConstant: capabilities.insert(storage.push_constant); break;
+        case spv::StorageClassStorageBuffer:
+        case spv::StorageClassPhysicalStorageBuffer: capabilities.insert(storage.buffer); break;
+        default: capabilities.insert({storage.buffer, storage.uniform});
+      }
+    }
+  }
+
+  OperandWalk walk_;
+  const Capabilities& available_;
+  std::map<uint32_t, uint32_t> widths_;  // For each type, the widths of the numbers in it, or-ed together.
+  bool has_interlock_mode_ = false;
+};
+
+}  // namespace
+
+std::vector<uint32_t> trim_capabilities(std::span<const uint32_t> words) {
+  RawModule module(words);
+  Capabilities declared;
+  for (const RawInstruction& inst : module.instructions) {
+    if (inst.opcode() == spv::OpCapability) declared.insert(inst[1]);
+  }
+  const Capabilities available = with_implied(declared);
+  Needs needs(module, available);
+  const auto stays = [&](uint32_t capability) {
+    return std::ranges::count(kCandidates, capability) == 0 || needs.capabilities.contains(capability);
+  };
+
+  // What a removed capability implied is now declared, if it stays.
+  std::erase_if(declared, [&](uint32_t capability) { return !stays(capability); });
+  std::vector<std::array<uint32_t, 2>> added;
+  for (const uint32_t capability : available) {
+    if (!stays(capability) || with_implied(declared).contains(capability)) continue;
+    declared.insert(capability);
+    added.push_back({2 << spv::WordCountShift | spv::OpCapability, capability});
+  }
+
+  std::set<std::string_view> orphans;
+  const Capabilities left = with_implied(declared);
+  for (const uint32_t capability : available) {
+    for (const Requirement& row : requirements_of("Capability", capability))
+      (left.contains(capability) ? needs.extensions : orphans).insert(row.extension);
+  }
+  // An extension may also be what allows an instruction set of its name.
+  std::set<std::string> imports;
+  for (const RawInstruction& inst : module.instructions) {
+    if (inst.opcode() == spv::OpExtInstImport) imports.insert(inst.string_at(2));
+  }
+  std::erase_if(module.instructions, [&](const RawInstruction& inst) {
+    if (inst.opcode() == spv::OpCapability) return !declared.contains(inst[1]);
+    if (inst.opcode() != spv::OpExtension) return false;
+    const std::string name = inst.string_at(1);
+    return orphans.contains(name) && !needs.extensions.contains(name) && !imports.contains(name);
+  });
+  for (const auto& inst : added) module.instructions.insert(module.instructions.begin(), {inst});
+  return module.assemble();
+}
+
+}  // namespace satura
