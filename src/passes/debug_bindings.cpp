@@ -84,7 +84,9 @@ void add_bindings(Module& module, Body& body, Value value, std::span<const Bindi
   const Inst& inst = body[value];
   if (inst.op == Op::nop || is_leaf(inst.op) || is_marker(inst.op) || is_terminator(inst.op)) return;
   const std::span<const Binding> known = bindings_of(module, inst.origin);
-  if (known.size() >= kMostBindings || !std::ranges::search(known, added).empty()) return;
+  if (known.size() >= kMostBindings ||
+      std::search(known.begin(), known.end(), added.begin(), added.end()) != known.end())
+    return;
 
   OriginInfo info = inst.origin ? module.origins[inst.origin] : OriginInfo();
   info.bindings.insert(info.bindings.end(), added.begin(), added.end());

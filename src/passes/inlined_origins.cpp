@@ -1,10 +1,10 @@
 #include "passes/inlined_origins.h"
 
-#include <ranges>
 #include <vector>
 
 #include "ir/spirv_names.h"
 #include "spirv/instruction_sets.h"
+#include "support/last_first.h"
 
 namespace satura {
 namespace {
@@ -47,7 +47,7 @@ Global InlinedOrigins::extend(Global inlined_at) {
     chains_[chain.emplace_back(inlined_at)] = site_;
   }
   Global outer = inlined_at ? chains_[inlined_at] : site_;
-  for (const Global link : chain | std::views::reverse) {
+  for (const Global link : last_first(chain)) {
     Carried copy = module_->globals[link].carried;
     if (copy.opcode != spv::OpExtInst || copy.operands.size() < kOuterCall) continue;
     copy.operands.resize(kOuterCall);

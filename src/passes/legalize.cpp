@@ -74,9 +74,9 @@ std::set<std::string> candidates(const Module& module, const Body& body, Value s
     work.pop_back();
     if (!seen.insert(value).second) continue;
     if (body[value].op == Op::global) names.insert(name_in(module.globals[body[value].global()].annotations));
-    for (const auto& [to, from] :
-         std::ranges::equal_range(sources, value, {}, &std::pair<Value, Value>::first))
-      work.push_back(from);
+    for (auto source = std::ranges::lower_bound(sources, std::pair(value, Value(0)));
+         source != sources.end() && source->first == value; ++source)
+      work.push_back(source->second);
   }
   names.erase("");
   return names;

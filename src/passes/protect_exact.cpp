@@ -101,8 +101,9 @@ class Dependences {
       const uint32_t next = work_.back();
       work_.pop_back();
       if (std::exchange(is_reached[next], 1) != 0) continue;
-      for (const auto& [from, to] : std::ranges::equal_range(edges_, next, {}, &Edge::first))
-        work_.push_back(to);
+      for (auto edge = std::ranges::lower_bound(edges_, next, {}, &Edge::first);
+           edge != edges_.end() && edge->first == next; ++edge)
+        work_.push_back(edge->second);
     }
     return is_reached;
   }

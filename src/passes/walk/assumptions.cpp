@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <ranges>
 
 #include "ir/scalar.h"
+#include "support/last_first.h"
 
 namespace satura {
 namespace {
@@ -130,7 +130,7 @@ std::optional<bool> Assumptions::decide_comparison(Value value) const {
 
   const Module& module = builder_.module();
   unsigned orders = asked.orders | asked.negated().orders;
-  for (const Value fact : assumed_ | std::views::reverse | std::views::take(kMostFacts)) {
+  for (const Value fact : last_first(assumed_, kMostFacts)) {
     const Relation known = relation_of(body_, body_[fact]);
     if (known.scale == Scale::none) continue;
     const bool holds = Scalar(module, body_, constants_[fact]).as_bool();

@@ -1,10 +1,10 @@
 #include "passes/walk/join.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "analysis/pointers.h"
 #include "ir/scalar.h"
+#include "support/last_first.h"
 
 namespace satura {
 
@@ -179,7 +179,7 @@ void Join::add_selects(Value condition, Origin origin) {
 }
 
 void Join::bind_results() {
-  for (const Column& column : columns_ | std::views::reverse) {
+  for (const Column& column : last_first(columns_)) {
     if (column.place) {
       code_.variables.set(column.place, column.result);
     } else if (column.old_param) {

@@ -1,11 +1,11 @@
 #include "passes/walk/known_memory.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "analysis/pointers.h"
 #include "ir/opaque_types.h"
 #include "ir/spirv_names.h"
+#include "support/last_first.h"
 
 namespace satura {
 namespace {
@@ -67,7 +67,7 @@ Value KnownMemory::member_of(Value whole, std::span<const Value> indices) {
 Value KnownMemory::known_value(Value pointer) {
   if (const Value known = value_at_.grow_to(pointer)) return known;
   if (body_[pointer].op != Op::access) return {};
-  for (const Fact& fact : facts_ | std::views::reverse | std::views::take(kMostUnread)) {
+  for (const Fact& fact : last_first(facts_, kMostUnread)) {
     if (!covers(body_, fact.pointer, pointer)) continue;
     return member_of(fact.value, indices_of(body_[pointer]).subspan(indices_of(body_[fact.pointer]).size()));
   }

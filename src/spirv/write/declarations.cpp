@@ -1,12 +1,12 @@
 #include "spirv/write/declarations.h"
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 
 #include "ir/spirv_names.h"
 #include "spirv/instruction_sets.h"
 #include "support/bits.h"
+#include "support/last_first.h"
 
 namespace satura {
 namespace {
@@ -123,7 +123,7 @@ void Declarations::visit(Operand node) {
   for (const Carried& note : annotations_of(node)) visit_later(note.operands);
   // Such an instruction is kept, like those that it names ahead, and they are declared in their order.
   const bool may_name_ahead = descriptions_.back().opcode == newer::kOpExtInstWithForwardRefs;
-  for (const Operand& operand : descriptions_.back().operands | std::views::reverse) {
+  for (const Operand& operand : last_first(descriptions_.back().operands)) {
     const bool is_ahead = may_name_ahead && operand.kind == Kind::global && operand.word > node.word &&
                           module_.globals[Global(operand.word)].is_kept;
     if (!is_ahead) visit_later(std::span(&operand, 1));

@@ -319,8 +319,8 @@ void InstructionParser::close() {
   const Body draft = std::exchange(body_, Body(body_.size()));
   std::vector<Value> order;
   for (const Value value : draft.values()) order.push_back(value);
-  std::ranges::stable_partition(std::span(order).subspan(function_.parameters.size()),
-                                [&](Value value) { return is_leaf(draft[value].op); });
+  std::stable_partition(order.begin() + std::ssize(function_.parameters), order.end(),
+                        [&](Value value) { return is_leaf(draft[value].op); });
 
   Table<Value, Value> moved(draft.size());
   for (const Value value : order) {
