@@ -1,5 +1,5 @@
 # Each target installs what it needs and then calls CMake. CMAKE_FLAGS adds to CMake's arguments.
-.PHONY: all demo test prove sanitize figures speed fuzz soak lint format clean
+.PHONY: all demo test test-ports package windows prove sanitize figures speed fuzz soak lint format clean
 .NOTPARALLEL:
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -32,6 +32,27 @@ test:
 	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
 	@cmake --build build -j $(JOBS)
 	@ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
+
+# Builds twice more: with Clang from a git URL, and for Windows.
+test-ports:
+	@scripts/setup ports
+	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
+	@cmake --build build -j $(JOBS) --target satura-opt
+	@tests/package/fetched build
+	@tests/package/windows build
+
+package:
+	@scripts/setup package
+	@$(configure) -B build-package -DSATURA_BUILD_SHARED=ON
+	@cmake --build build-package -j $(JOBS) --target package
+
+windows:
+	@scripts/setup windows
+	@$(configure) -B build
+	@cmake --build build -j $(JOBS) --target generate_grammar generate_rules
+	@$(configure) -B build-windows -DCMAKE_TOOLCHAIN_FILE=cmake/mingw.cmake -DSATURA_HOST_BUILD="$$PWD/build" \
+	  -DSATURA_BUILD_COMMANDS=OFF -DSATURA_BUILD_PROVER=OFF
+	@cmake --build build-windows -j $(JOBS) --target satura-opt
 
 prove: all
 	@build/satura prove

@@ -3,11 +3,11 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/([^/]+/generator|prove)/[^/]+$")
 
 add_library(satura_core STATIC ${sources})
-add_library(satura::satura ALIAS satura_core)
 target_include_directories(satura_core PUBLIC . ../include ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(satura_core SYSTEM PUBLIC ${SPIRV_HEADERS_DIR} ${Boost_INCLUDE_DIRS}
                            $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
-set_source_files_properties(api/optimizer.cpp PROPERTIES COMPILE_DEFINITIONS SATURA_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(api/optimizer.cpp api/c_api.cpp PROPERTIES
+                            COMPILE_DEFINITIONS SATURA_VERSION="${PROJECT_VERSION}")
 
 # A folder's own file adds its generator. It is included, not entered, because generated sources must be
 # declared in the same directory scope as the library. Its folder is CMAKE_CURRENT_LIST_DIR.

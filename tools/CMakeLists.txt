@@ -1,6 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(Threads REQUIRED)
-
 file(GLOB common_sources CONFIGURE_DEPENDS common/*.cpp)
 if(WIN32)
   list(FILTER common_sources EXCLUDE REGEX "_posix\\.cpp$")
@@ -11,16 +8,29 @@ add_library(tool_support STATIC ${common_sources})
 target_include_directories(tool_support PUBLIC .)
 target_link_libraries(tool_support PUBLIC satura_core)
 
-foreach(tool IN ITEMS satura-opt satura)
+function(add_tool tool)
   file(GLOB sources CONFIGURE_DEPENDS ${tool}/*.cpp)
   add_executable(${tool} ${sources})
   target_link_libraries(${tool} PRIVATE tool_support)
   set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-endforeach()
+endfunction()
+
+add_tool(satura-opt)
+add_executable(satura::satura-opt ALIAS satura-opt)
 if(SATURA_STATIC_TOOLS)
   target_link_options(satura-opt PRIVATE -static)
 endif()
+if(WIN32)
+  # As much as on Linux.
+  target_link_options(satura-opt PRIVATE LINKER:--stack,8388608)
+endif()
 
+if(NOT SATURA_BUILD_COMMANDS)
+  return()
+endif()
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+add_tool(satura)
 target_link_libraries(satura PRIVATE CLI11::CLI11 Threads::Threads)
 # CLI11's code runs once, and is slow to optimize.
 set_source_files_properties(satura/commands.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -2,11 +2,13 @@
 set(generator_sources rules/generator/generate_rules.cpp rules/inference.cpp rules/lexer.cpp rules/parser.cpp
                       rules/predicates.cpp rules/rule_set.cpp rules/statements.cpp
                       ir/ops.cpp ir/types.cpp support/format.cpp)
-add_executable(generate_rules ${generator_sources})
-target_include_directories(generate_rules PRIVATE .)
-target_include_directories(generate_rules SYSTEM PRIVATE ${SPIRV_HEADERS_DIR}
-                           $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
-target_compile_options(generate_rules PRIVATE -O0)
+if(NOT SATURA_HOST_BUILD)
+  add_executable(generate_rules ${generator_sources})
+  target_include_directories(generate_rules PRIVATE .)
+  target_include_directories(generate_rules SYSTEM PRIVATE ${SPIRV_HEADERS_DIR}
+                             $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_options(generate_rules PRIVATE -O0)
+endif()
 
 file(GLOB rule_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/*.rules)
 set(rule_tables ${CMAKE_CURRENT_BINARY_DIR}/rule_tables.inc)

@@ -1,0 +1,36 @@
+# What `cmake --install` and CPack deliver. Every path in it is relative, so the tree may be moved.
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/satura)
+install(TARGETS ${libraries} satura-opt EXPORT satura)
+install(EXPORT satura NAMESPACE satura:: FILE satura-targets.cmake DESTINATION ${package_dir})
+install(DIRECTORY include/satura TYPE INCLUDE)
+install(FILES docs/man/satura-opt.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/satura)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/satura PATTERN man EXCLUDE)
+if(SATURA_BUILD_COMMANDS)
+  install(TARGETS satura)
+  install(FILES docs/man/satura.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+write_basic_package_version_file(satura-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/satura-config.cmake cmake/satura_add_shaders.cmake
+              ${PROJECT_BINARY_DIR}/satura-config-version.cmake DESTINATION ${package_dir})
+
+file(RELATIVE_PATH include_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/satura.pc.in satura.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/satura.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(is_top_level)
+  set(CPACK_GENERATOR TGZ DEB)
+  set(CPACK_PACKAGE_CONTACT "The satura project")
+  set(CPACK_PACKAGE_VENDOR satura)
+  set(CPACK_PACKAGE_DESCRIPTION "Tools and a library that take the place of spirv-opt in a build or an engine.")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "glslang-tools, spirv-tools")
+  set(CPACK_STRIP_FILES ON)
+  include(CPack)
+endif()

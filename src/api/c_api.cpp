@@ -1,0 +1,99 @@
+#include <algorithm>
+#include <new>
+#include <optional>
+
+#include "satura/optimizer.h"
+#include "satura/satura.h"
+
+struct satura_result {
+  satura::Result result;
+};
+
+struct satura_prepared {
+  satura::Result failure;  // If there is no module.
+  std::optional<satura::PreparedModule> module;
+};
+
+namespace {
+
+using satura::Result;
+using satura::Status;
+
+static_assert(SATURA_OPTIMIZED == static_cast<int>(Status::optimized) &&
+              SATURA_UNCHANGED == static_cast<int>(Status::unchanged) &&
+              SATURA_INVALID_INPUT == static_cast<int>(Status::invalid_input) &&
+              SATURA_OUT_OF_MEMORY == static_cast<int>(Status::out_of_memory) &&
+              SATURA_INTERNAL_ERROR == static_cast<int>(Status::internal_error) &&
+              SATURA_INVALID_OPTIONS == static_cast<int>(Status::invalid_options));
+
+// A null array is an empty one, whatever its count.
+template <class Element>
+std::span<const Element> view(const Element* first, size_t count) {
+  return {first, first != nullptr ? count : 0};
+}
+
+satura::ParsedFlags parse(const char* const* flags, size_t count) {
+  if (count > 0 && (flags == nullptr || std::count(flags, flags + count, nullptr) > 0))
+    return {.error = "a flag is null"};
+  return satura::parse_flags(std::vector<std::string>(flags, flags + count));
+}
+
+}  // namespace
+
+satura_result* satura_optimize(const uint32_t* words, size_t word_count, const char* const* flags,
+                               size_t flag_count) try {
+  const satura::ParsedFlags parsed = parse(flags, flag_count);
+  if (!parsed.error.empty()) return new satura_result{{Status::invalid_options, parsed.error}};
+  return new satura_result{satura::optimize(view(words, word_count), parsed.options)};
+} catch (const std::bad_alloc&) {
+  return nullptr;
+}
+
+satura_status satura_result_status(const satura_result* result) {
+  return result != nullptr ? static_cast<satura_status>(result->result.status) : SATURA_OUT_OF_MEMORY;
+}
+
+const uint32_t* satura_result_words(const satura_result* result) {
+  return result != nullptr && result->result.ok() ? result->result.words.data() : nullptr;
+}
+
+size_t satura_result_word_count(const satura_result* result) {
+  return result != nullptr ? result->result.words.size() : 0;
+}
+
+const char* satura_result_message(const satura_result* result) {
+  return result != nullptr ? result->result.message.c_str() : "out of memory";
+}
+
+const char* satura_result_warning(const satura_result* result, size_t index) {
+  return result != nullptr && index < result->result.warnings.size() ? result->result.warnings[index].c_str()
+                                                                     : nullptr;
+}
+
+void satura_result_destroy(satura_result* result) { delete result; }
+
+satura_prepared* satura_prepare(const uint32_t* words, size_t word_count, const char* const* flags,
+                                size_t flag_count) try {
+  const satura::ParsedFlags parsed = parse(flags, flag_count);
+  if (!parsed.error.empty()) return new satura_prepared{{Status::invalid_options, parsed.error}};
+  return new satura_prepared{.module = satura::PreparedModule(view(words, word_count), parsed.options)};
+} catch (const std::bad_alloc&) {
+  return nullptr;
+}
+
+satura_result* satura_specialize(const satura_prepared* prepared, const satura_specialization_entry* entries,
+                                 size_t entry_count, const void* data, size_t data_size) try {
+  if (prepared == nullptr) return nullptr;
+  if (!prepared->module) return new satura_result{prepared->failure};
+  std::vector<satura::SpecializationEntry> own;
+  for (const satura_specialization_entry& entry : view(entries, entry_count))
+    own.push_back({entry.constant_id, entry.offset, entry.size});
+  return new satura_result{
+      prepared->module->specialize(own, view(static_cast<const std::byte*>(data), data_size))};
+} catch (const std::bad_alloc&) {
+  return nullptr;
+}
+
+void satura_prepared_destroy(satura_prepared* prepared) { delete prepared; }
+
+const char* satura_version() { return SATURA_VERSION; }
