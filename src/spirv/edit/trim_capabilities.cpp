@@ -253,10 +253,15 @@ std::vector<uint32_t> trim_capabilities(std::span<const uint32_t> words) {
 
   // What a removed capability implied is now declared, if it stays.
   std::erase_if(declared, [&](uint32_t capability) { return !stays(capability); });
+  Capabilities implied;
+  for (const uint32_t capability : available) {
+    for (const uint32_t other : with_implied({capability})) {
+      if (stays(capability) && other != capability) implied.insert(other);
+    }
+  }
   std::vector<std::array<uint32_t, 2>> added;
   for (const uint32_t capability : available) {
-    if (!stays(capability) || with_implied(declared).contains(capability)) continue;
-    declared.insert(capability);
+    if (!stays(capability) || implied.contains(capability) || !declared.insert(capability).second) continue;
     added.push_back({2 << spv::WordCountShift | spv::OpCapability, capability});
   }
 
