@@ -271,7 +271,7 @@ class ControlFlowWriter {
     const Value selector = body_[opener].arg(0);
     const Sign sign = body_[selector].op == Op::constant ? Sign::unsigned_ : values_.sign(selector);
     const uint32_t bits = module_.types[body_[selector].type].bits;
-    const uint32_t selector_id = values_.id(selector, sign);
+    const uint32_t selector_id = values_.selector_id(selector, sign);
     if (header_of_) go_on_in_new_block();
 
     Open open{.opener = opener, .merge = fresh()};

@@ -113,6 +113,15 @@ uint32_t ValueWriter::undef_id(Value value) {
   return leaf_id({.op = Op::undef, .type = body_[value].type}, signs_[value]);
 }
 
+// The SPIRV-Cross of Debian 12 cannot switch on an expression of specialization constants.
+uint32_t ValueWriter::selector_id(Value value, Sign sign) {
+  const Inst& inst = body_[value];
+  const uint32_t own = id(value, sign);
+  if (inst.op != Op::global || module_.globals[inst.global()].carried.opcode != spv::OpSpecConstantOp)
+    return own;
+  return emit_part(spv::OpCopyObject, type_id(inst.type, sign), {}, std::span(&own, 1));
+}
+
 uint32_t ValueWriter::integer_id(uint64_t number) {
   const Type type = module_.types.numeric(Sort::integer, 32);
   const Global constant = module_.globals.numeric(type, std::span(&number, 1));

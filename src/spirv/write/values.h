@@ -18,6 +18,7 @@ class ValueWriter {
 
   // An operand. It may take instructions to make it, so the block must still be open.
   uint32_t id(Value value, Sign sign = Sign::any);
+  uint32_t selector_id(Value value, Sign sign);
   Sign sign(Value value) const { return signs_[value]; }
   uint32_t type_id(Value value) { return type_id(body_[value].type, signs_[value]); }
   uint32_t undef_id(Value value);
