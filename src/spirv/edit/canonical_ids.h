@@ -1,5 +1,5 @@
-// Numbers ids by what they stand for, so that like code is like bytes in every module and an archive of many
-// compresses well. The ids are then sparse.
+// Numbers ids by what they stand for, so that like code is like bytes in every module and an archive of
+// variants compresses well. The ids are then sparse.
 #pragma once
 
 #include <cstdint>

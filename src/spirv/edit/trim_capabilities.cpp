@@ -30,8 +30,9 @@ constexpr Requirement kRequirements[] = {
 #include "requirements.inc"
 };
 
-auto requirements_of(std::string_view kind, uint32_t value) {
-  return std::ranges::equal_range(kRequirements, std::pair(kind, value), {}, &Requirement::user);
+std::span<const Requirement> requirements_of(std::string_view kind, uint32_t value) {
+  return {std::ranges::lower_bound(kRequirements, std::pair(kind, value), {}, &Requirement::user),
+          std::ranges::upper_bound(kRequirements, std::pair(kind, value), {}, &Requirement::user)};
 }
 
 constexpr spv::Capability kCandidates[] = {spv::CapabilityFloat16,
