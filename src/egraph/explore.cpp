@@ -96,19 +96,26 @@ class Explorer {
   void match_rules(Value node) {
     const Inst root = graph_[node];
     uint32_t matches = 0;
-    Matcher matcher(
-        graph_.module(), graph_.body(), builder_.licence(), builder_.facts(), graph_,
-        [&](const Match& match) {
-          if (const Value other = is_safe(match) ? build_replacement(builder_, match, root) : Value())
-            add(node, other, match);
-          return ++matches >= kMostMatches;
-        });
+    Matcher matcher(graph_.module(), graph_.body(), builder_.licence(), builder_.facts(), graph_,
+                    [&](const Match& match) {
+                      if (const Value other = is_safe(match) && keeps_sign(node, match)
+                                                  ? build_replacement(builder_, match, root)
+                                                  : Value())
+                        add(node, other, match);
+                      return ++matches >= kMostMatches;
+                    });
     const RuleTables& tables = builder_.rules().tables();
     matcher.find(tables, RuleKind::exploration, root);
     // The builder has tried the simplifications on the operands as they stand.
     if (std::ranges::any_of(root.args(), [&](Value arg) { return bool{graph_.first_way(arg)}; })) {
       matcher.find(tables, RuleKind::simplification, root);
     }
+  }
+
+  // A driver may compute `mix` in either way, and near zero the two differ by more than rounding.
+  bool keeps_sign(Value node, const Match& match) const {
+    const Term& root = match.terms[match.rule->replacement];
+    return graph_.care(node) == Care::none || root.kind != Term::Kind::op || root.op != Op::fmix;
   }
 
   // What holds over the reals may overflow at 16 bits.

@@ -162,7 +162,8 @@ bool Flattener::loses_exact_zero(const Place& sum, const Product& product) const
     const Op op = graph_[other.view.value].op;
     const bool is_added = role_of(sum) == Role::sum && std::ranges::min(offset->lanes) > 0;
     if (is_constant && is_added && op != Op::fmax && op != Op::fclamp) return false;
-    if (care_ != Care::none) return true;
+    // The other factor would stand twice, with opposite signs, and an infinite one would leave a NaN.
+    if (care_ != Care::none || (!is_constant && role_of(sum) == Role::difference)) return true;
     const bool is_rounded = role_of(other) != Role::none && other.shared_levels == sum.shared_levels;
     const bool is_among_others = is_constant && pending_terms_ > 1;
     return !is_rounded && !is_among_others;

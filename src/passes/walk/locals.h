@@ -59,7 +59,7 @@ class Locals {
   PlaceId add_root(Value root, Type type);
   Target follow(const Inst& access);
   void trace(const Liveness& live);
-  void note(PlaceId place, Value position, bool reads, bool writes);
+  void note(PlaceId id, Value position, bool reads, bool writes);
 
   const Module& module_;
   const Body& body_;

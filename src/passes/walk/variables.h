@@ -24,9 +24,9 @@ class Variables {
         states_(locals.size()) {}
 
   // Starts the life of a place. Without a first value it is undefined.
-  void declare(PlaceId place, Value first_value);
-  Value read(PlaceId place, Origin origin);
-  void write(PlaceId place, Value value, Origin origin);
+  void declare(PlaceId id, Value first_value);
+  Value read(PlaceId id, Origin origin);
+  void write(PlaceId id, Value value, Origin origin);
   // `lane` is an index, and need not be constant.
   Value read_lane(PlaceId place, Value lane, Origin origin);
   void write_lane(PlaceId place, Value lane, Value value, Origin origin);
@@ -50,7 +50,7 @@ class Variables {
 
   Value member(Value whole, size_t index, Origin origin);
   Flags flags_of(PlaceId place) const;
-  void tell_debugger(PlaceId place, Type type);
+  void tell_debugger(PlaceId id, Type type);
 
   const Locals& locals_;
   const Body& old_;
