@@ -106,7 +106,7 @@ lint:
 	@clang-format --dry-run --Werror $(SOURCES)
 	@$(configure) -B build-lint -DSATURA_BUILD_TESTS=ON -DSATURA_BUILD_BENCHMARKS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 	@cmake --build build-lint -j $(JOBS) --target satura_tables
-	@printf '%s\n' $(filter %.cpp,$(SOURCES)) | xargs -P $(JOBS) -n 1 clang-tidy -p build-lint --quiet
+	@printf '%s\n' $(filter %.cpp,$(SOURCES)) | PATH="$$PWD/.deps/tidy/bin:$$PATH" xargs -P $(JOBS) -n 1 clang-tidy -p build-lint --quiet
 
 format:
 	@scripts/setup lint

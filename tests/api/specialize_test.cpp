@@ -109,6 +109,7 @@ TEST(PreparedModule, ThreadsGetTheSameBytes) {
   };
   {
     std::vector<std::jthread> threads;
+    threads.reserve(results.size());
     for (size_t i = 0; i < results.size(); ++i)
       threads.emplace_back([&, i] { results[i] = specialize(prepared, values(i)); });
   }
