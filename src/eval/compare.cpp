@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "eval/difference.h"
 #include "eval/interpreter.h"
+#include "eval/noise.h"
+#include "eval/tangle.h"
+#include "ir/call_graph.h"
 #include "ir/spirv_names.h"
 #include "support/format.h"
 
@@ -12,7 +16,13 @@ namespace {
 
 // Speculation and inlining add steps, and a loop that no longer ends adds far more.
 constexpr uint64_t kStepAllowance = 16;
-constexpr size_t kMostInputsShown = 24;
+// A difference must outlast this many. Each has an even chance to show that a tie can fall either way.
+constexpr uint64_t kNoisyRuns = 24;
+// How far past its budget the search for one conclusive run may go.
+constexpr uint64_t kPatience = 4;
+constexpr std::string_view kOpenPath = "takes a path that rounding or a NaN decides";
+
+using Traces = std::vector<Trace>;
 
 std::map<std::string, FunctionId> starting_points(const Module& module) {
   std::map<std::string, FunctionId> points;
@@ -30,102 +40,180 @@ std::map<std::string, FunctionId> starting_points(const Module& module) {
   return points;
 }
 
-std::string obstacle_in(const Trace& trace) {
-  if (trace.ending == Ending::undefined_behaviour) return "has undefined behaviour: " + trace.cause;
-  if (trace.ending == Ending::out_of_steps) return format("does not finish within {} steps", trace.steps);
-  return {};
-}
-
-std::string mismatch(std::string_view place, const Cell& original, const Cell& changed) {
-  if (refines(changed, original)) return {};
-  return format("{} is {}, not {}", place, describe(changed), describe(original));
-}
-
-// A place that only one side writes keeps its old value on the other.
-std::string difference_of(const Writes& original, const Writes& changed) {
-  for (const auto& [place, write] : original) {
-    const auto other = changed.find(place);
-    std::string text =
-        mismatch(place, write.after, other != changed.end() ? other->second.after : write.before);
-    if (!text.empty()) return text;
+bool names_its_variables(const Module& module) {
+  for (const Global global : module.globals.keys()) {
+    const GlobalInfo& info = module.globals[global];
+    if (info.kind == GlobalKind::variable &&
+        std::ranges::count(info.annotations, uint32_t{spv::OpName}, &Carried::opcode) != 0)
+      return true;
   }
-  for (const auto& [place, write] : changed) {
-    if (original.contains(place)) continue;
-    if (std::string text = mismatch(place, write.before, write.after); !text.empty()) return text;
+  return false;
+}
+
+std::string obstacle_in(const Traces& traces) {
+  for (const Trace& trace : traces) {
+    if (std::string obstacle = obstacle_in(trace); !obstacle.empty()) return obstacle;
   }
   return {};
 }
 
-std::string difference_of(const Event& original, const Event& changed) {
-  if (original.what != changed.what) return format("{} happens instead", changed.what);
-  if (original.operands.size() != changed.operands.size()) return "its operands have other types";
-  for (size_t i = 0; i < original.operands.size(); ++i) {
-    if (refines(changed.operands[i], original.operands[i])) continue;
-    return mismatch(format("scalar {} of its operands", i), original.operands[i], changed.operands[i]);
+bool took_open_path(const Traces& traces) { return std::ranges::any_of(traces, &Trace::took_open_path); }
+
+std::string difference_of(const Traces& original, const Traces& changed, Tolerance tolerance) {
+  const bool was_stopped = !obstacle_in(changed).empty();
+  for (size_t i = 0; i < original.size(); ++i) {
+    if (was_stopped && changed[i].ending == Ending::finished) continue;
+    const std::string text = difference_of(original[i], changed[i], tolerance);
+    if (text.empty()) continue;
+    return format("{}: {}{}", original.size() > 1 ? format(", invocation {}", i) : "", text,
+                  list_inputs(original[i]));
   }
-  return difference_of(original.writes, changed.writes);
+  return {};
 }
 
-// The last event of a finished run occurs nowhere else, so runs of different lengths differ in an event.
-std::string difference_of(const Trace& original, const Trace& changed) {
-  for (size_t i = 0; i < std::min(original.events.size(), changed.events.size()); ++i) {
-    const std::string text = difference_of(original.events[i], changed.events[i]);
-    if (!text.empty()) return format("at event {}, {}, {}", i + 1, original.events[i].what, text);
-  }
-  const std::string obstacle = obstacle_in(changed);
-  return obstacle.empty() ? obstacle : "it " + obstacle;
-}
+// At most one is not empty.
+struct Finding {
+  std::string difference, obstacle;
+};
 
-void drop_unseen_writes(Trace& trace, const Trace& other) {
-  const auto is_unseen = [&](const auto& write) {
-    const std::string variable = write.first.substr(0, write.first.find('['));
-    return variable.starts_with("Workgroup ") &&
-           (!trace.workgroup_reads.contains(variable) || !other.workgroup_reads.contains(variable));
-  };
-  for (Event& event : trace.events) std::erase_if(event.writes, is_unseen);
-}
+class Comparer {
+ public:
+  Comparer(const Module& original, const Module& changed, const CompareOptions& options)
+      : original_(original),
+        changed_(changed),
+        options_(options),
+        invocations_(needs_neighbours(original) || needs_neighbours(changed) ? kInvocationsTogether : 1),
+        trusts_names_(names_its_variables(original) && names_its_variables(changed)) {}
 
-std::string list_inputs(const Trace& trace) {
-  std::string text;
-  size_t count = 0;
-  for (const auto& [place, cell] : trace.inputs_read) {
-    if (++count > kMostInputsShown)
-      return text + format("\n  and {} more", trace.inputs_read.size() - kMostInputsShown);
-    text += format("\n  {} = {}", place, describe(cell));
+  Comparison run() {
+    const std::map<std::string, FunctionId> counterparts = starting_points(changed_);
+    for (const auto& [name, function] : starting_points(original_)) {
+      const auto counterpart = counterparts.find(name);
+      if (counterpart == counterparts.end()) return {.difference = name + " is missing"};
+      from_ = function;
+      to_ = counterpart->second;
+      compare_from(name);
+      if (!result_.difference.empty()) break;
+    }
+    measure_coverage();
+    return result_;
   }
-  return text;
-}
+
+ private:
+  void compare_from(const std::string& name) {
+    steps_ = 0;
+    bool is_settled = false;
+    std::string last_obstacle;
+    for (uint64_t seed = options_.first_seed; seed < options_.first_seed + options_.runs; ++seed) {
+      if (steps_ / (is_settled ? 1 : kPatience) > options_.step_budget) break;
+      ++result_.runs;
+      const Finding finding = try_inputs(
+          {.seed = seed, .style = style_in_turn(seed), .knows_offsets = true, .trusts_names = trusts_names_});
+      if (!finding.obstacle.empty()) {
+        result_.last_obstacle = last_obstacle = format("{} {}", name, finding.obstacle);
+        continue;
+      }
+      is_settled = true;
+      ++result_.conclusive_runs;
+      if (finding.difference.empty()) continue;
+      result_.difference = format("{}, seed {}{}", name, seed, finding.difference);
+      return;
+    }
+    if (!is_settled) result_.unsettled.push_back(last_obstacle);
+  }
+
+  Traces run(const Module& module, FunctionId function, const Inputs& inputs, uint64_t most_steps) {
+    Traces traces = interpret_together(module, function, inputs, most_steps, invocations_);
+    for (const Trace& trace : traces) steps_ += trace.steps + module.globals.size();
+    return traces;
+  }
+  Traces run_original(const Inputs& inputs) { return run(original_, from_, inputs, options_.most_steps); }
+  Traces run_changed(const Inputs& inputs) {
+    return run(changed_, to_, inputs, options_.most_steps * kStepAllowance);
+  }
+
+  Finding try_inputs(const Inputs& inputs) {
+    const Traces before = run_original(inputs);
+    const bool is_open = took_open_path(before);
+    if (is_open && !options_.estimates_rounding) return {.obstacle = std::string(kOpenPath)};
+    Finding finding{.obstacle = obstacle_in(before)};
+    if (!finding.obstacle.empty()) return finding;
+
+    const Traces after = run_changed(inputs);
+    if (!is_open) finding.difference = difference_of(before, after, refines);
+    if (finding.difference.empty() && options_.estimates_rounding && !difference_of(before, after, is_near).empty())
+      finding = weigh_against_noise(inputs, after);
+    if (finding.obstacle.empty()) note_reached(before);
+    return finding;
+  }
+
+  // The two disagree, though not beyond the worst case.
+  Finding weigh_against_noise(Inputs inputs, const Traces& after) {
+    Noise noise;
+    inputs.noise = &noise;
+    run_changed(inputs);
+    Traces envelope;
+    std::string difference;
+    for (uint64_t seed = 0; seed <= kNoisyRuns; ++seed) {
+      noise.start_run(seed);
+      const Traces noisy = run_original(inputs);
+      if (seed == 0) envelope = noisy;
+      bool is_steady = !took_open_path(noisy) && obstacle_in(noisy).empty();
+      for (size_t i = 0; i < noisy.size(); ++i) is_steady = is_steady && widen(envelope[i], noisy[i]);
+      if (!is_steady) return {.obstacle = std::string(kOpenPath)};
+      difference = difference_of(envelope, after, [](const Cell& cell, const Cell& original) {
+        return refines(cell, original) || is_near(cell, original);
+      });
+      if (difference.empty()) break;
+    }
+    if (difference.empty() && std::ranges::all_of(envelope, is_blurred))
+      return {.obstacle = "gives only values that rounding or a NaN decides"};
+    return {.difference = difference};
+  }
+
+  void note_reached(const Traces& traces) {
+    for (const Trace& trace : traces) {
+      for (const auto& [function, reached] : trace.reached) {
+        std::vector<bool>& all = reached_[function];
+        all.resize(reached.size());
+        for (size_t i = 0; i < reached.size(); ++i) all[i] = all[i] || reached[i];
+      }
+    }
+  }
+
+  // A floating value counts with the pinned instruction that follows it.
+  void measure_coverage() {
+    for (const FunctionId id : callees_first(original_)) {
+      const Body& body = original_.functions[id].body;
+      std::vector<bool>& reached = reached_[id];
+      reached.resize(body.size());
+      uint32_t waiting = 0;
+      for (const Value value : body.values()) {
+        const Op op = body[value].op;
+        waiting += is_arithmetic(op) || (op > Op::param && op <= Op::carried) ? 1 : 0;
+        if (!body[value].is_pinned()) continue;
+        result_.instructions += waiting;
+        result_.instructions_reached += reached[value.index] ? waiting : 0;
+        waiting = 0;
+      }
+    }
+  }
+
+  const Module& original_;
+  const Module& changed_;
+  const CompareOptions& options_;
+  uint32_t invocations_;
+  bool trusts_names_;
+  FunctionId from_, to_;
+  uint64_t steps_ = 0;
+  std::map<FunctionId, std::vector<bool>> reached_;
+  Comparison result_;
+};
 
 }  // namespace
 
 Comparison compare_modules(const Module& original, const Module& changed, const CompareOptions& options) {
-  Comparison result;
-  const std::map<std::string, FunctionId> counterparts = starting_points(changed);
-  for (const auto& [name, function] : starting_points(original)) {
-    const auto counterpart = counterparts.find(name);
-    if (counterpart == counterparts.end()) return {.difference = name + " is missing"};
-
-    for (uint64_t seed = options.first_seed; seed < options.first_seed + options.runs; ++seed) {
-      ++result.runs;
-      const Inputs inputs{.seed = seed};
-      Trace before = interpret(original, function, inputs, options.most_steps);
-      const std::string obstacle =
-          before.took_open_path ? "takes a path that rounding decides" : obstacle_in(before);
-      if (!obstacle.empty()) {
-        result.last_obstacle = format("{} {}", name, obstacle);
-        continue;
-      }
-      ++result.conclusive_runs;
-      Trace after = interpret(changed, counterpart->second, inputs, options.most_steps * kStepAllowance);
-      drop_unseen_writes(before, after);
-      drop_unseen_writes(after, before);
-      if (const std::string text = difference_of(before, after); !text.empty()) {
-        result.difference = format("{}, seed {}: {}{}", name, seed, text, list_inputs(before));
-        return result;
-      }
-    }
-  }
-  return result;
+  return Comparer(original, changed, options).run();
 }
 
 }  // namespace satura

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "ir/module.h"
 
@@ -15,6 +16,9 @@ struct CompareOptions {
   uint32_t runs = 64;
   uint64_t first_seed = 0;
   uint64_t most_steps = 200'000;  // For a run of the original.
+  uint64_t step_budget = UINT64_MAX;  // For all the runs from one entry point.
+  // Where worst-case bounds leave a disagreement open, noise.h decides. That is sharper, and an estimate.
+  bool estimates_rounding = false;
 };
 
 struct Comparison {
@@ -23,6 +27,8 @@ struct Comparison {
   // The others prove nothing: the original was undefined, took an open path or did not finish.
   uint32_t conclusive_runs = 0;
   std::string last_obstacle;
+  std::vector<std::string> unsettled;  // An obstacle for each entry point without a conclusive run.
+  uint32_t instructions = 0, instructions_reached = 0;  // Of the original, by conclusive runs.
 };
 
 // Runs each entry point of the original, or each function if it has none. Throws Unsupported.

@@ -9,11 +9,12 @@
 namespace satura {
 namespace {
 
-enum class Style : uint8_t { tame, edges, wild, repeating };
-constexpr uint64_t kStyleCount = 4;
-
-uint64_t draw_integer(Style style, uint64_t random) {
+uint64_t draw_integer(Style style, uint64_t seed, uint64_t random) {
   switch (style) {
+    case Style::small: return 1 + random % 4;
+    case Style::sizes: return uint64_t{1} << (random % 7);
+    case Style::flags: return random % 2;
+    case Style::equal: return uint64_t{1} << (seed / 8 % 9);
     case Style::wild: return random % 2 == 0 ? scramble(random, 0) : random / 2 % 64 - 16;
     case Style::repeating: return random % 3;
     default: return random % 8;
@@ -25,11 +26,15 @@ double draw_float(Style style, uint64_t random) {
   switch (style) {
     case Style::wild: return std::ldexp(2 * fraction - 1, static_cast<int>(random % 25) - 12);
     case Style::repeating: return static_cast<double>(random % 5) * 0.75 - 0.75;
-    default: return random % 2 == 0 ? fraction : 8 * fraction - 4;
+    case Style::tame:
+    case Style::edges: return random % 2 == 0 ? fraction : 8 * fraction - 4;
+    default: return fraction;
   }
 }
 
 }  // namespace
+
+Style style_in_turn(uint64_t seed) { return static_cast<Style>(seed / 2 % 4 + seed % 2 * 4); }
 
 uint64_t scramble(uint64_t key, uint64_t word) { return hash_mix(hash_mix(hash_mix(key, 0x5a7), word), key); }
 
@@ -57,15 +62,15 @@ uint64_t edge_value(Sort sort, uint32_t width, uint64_t random) {
 
 Cell Inputs::draw(const Cell& blank, uint64_t key) const {
   const uint64_t random = scramble(seed, key);
-  const auto style = static_cast<Style>(seed % kStyleCount);
+  const Style chosen = chosen_style();
   if (blank.sort == Sort::none || blank.sort == Sort::boolean)
     return blank.with_bits(random & low_mask(blank.width));
-  if (style == Style::edges && scramble(random, 1) % 3 != 0) {
+  if (chosen == Style::edges && scramble(random, 1) % 3 != 0) {
     return blank.with_bits(edge_value(blank.sort, blank.width, random));
   }
   if (blank.sort == Sort::floating)
-    return blank.with_bits(encode_float(draw_float(style, random), blank.width));
-  return blank.with_bits(draw_integer(style, random) & low_mask(blank.width));
+    return blank.with_bits(encode_float(draw_float(chosen, random), blank.width));
+  return blank.with_bits(draw_integer(chosen, seed, random) & low_mask(blank.width));
 }
 
 }  // namespace satura

@@ -6,10 +6,13 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <map>
 #include <utility>
 
 #include "eval/evaluate_cells.h"
+#include "eval/noise.h"
+#include "eval/tangle.h"
 #include "eval/unknown.h"
 #include "eval/world.h"
 #include "support/bits.h"
@@ -17,6 +20,10 @@
 
 namespace satura {
 namespace {
+
+// The loops and calls around an instruction, outermost first, each with the trips so far, and then the
+// instruction. Invocations at equal positions run it together, and the least position goes first.
+using Position = std::vector<std::pair<Value, uint64_t>>;
 
 struct Frame {
   Frame(const Body& code, const Layout& layout)
@@ -52,31 +59,67 @@ struct Frame {
   // While it runs.
   Value next;
   Frame* caller = nullptr;
+  Position loops;
+  std::vector<bool>* reached = nullptr;
 };
 
 class Interpreter {
  public:
-  Interpreter(const Module& module, const Inputs& inputs, bool is_entry_point, Trace& trace)
-      : module_(module), inputs_(inputs), trace_(trace), world_(module, inputs, is_entry_point, trace) {}
+  Interpreter(const Module& module, Inputs inputs, bool is_entry_point, Trace& trace)
+      : module_(module), inputs_(std::move(inputs)), trace_(trace), world_(module, inputs_, is_entry_point, trace) {}
 
-  void run(FunctionId function, uint64_t most_steps) {
+  void start(FunctionId function) {
     std::vector<Cell> arguments;
     const std::vector<Type>& parameters = module_.functions[function].parameters;
     for (size_t i = 0; i < parameters.size(); ++i) draw_argument(i, parameters[i], arguments);
     enter(function, arguments);
+  }
 
+  // Runs to the end, or up to an instruction that needs the other invocations, and gives its position.
+  Position advance(uint64_t most_steps) {
     while (!is_over_) {
       if (trace_.steps > most_steps) {
         trace_.ending = Ending::out_of_steps;
         break;
       }
+      const Inst& inst = frame_->body[frame_->next];
+      if (inst.op == Op::carried && inst.is_pinned() && needs_neighbours(module_.forms[inst.form()]))
+        return position();
       const Value value = std::exchange(frame_->next, frame_->next.next());
       if (frame_->body[value].is_pinned()) run_pinned(value, frame_->body[value]);
     }
-    trace_.inputs_read = world_.memory().inputs_read();
+    return {};
   }
 
+  std::vector<Cell> waiting_operands() { return world_.operands_of(arguments_of(frame_->body[frame_->next])); }
+
+  void run_with(const Tangle& tangle, bool is_everyone) {
+    const Value value = std::exchange(frame_->next, frame_->next.next());
+    const Inst& inst = frame_->body[value];
+    const FormInfo& form = module_.forms[inst.form()];
+    if (takes_derivatives(form)) {
+      if (!is_everyone) trace_.lone_derivatives.insert(world_.signature(inst.form()));
+      return run_pinned(value, inst);
+    }
+    trace_.steps += 1 + cells(value).size();
+    (*frame_->reached)[value.index] = true;
+    run_subgroup_operation(module_, form, inputs_, tangle, cells(value));
+    run_floating(frame_->first_follower[value]);
+  }
+
+  void note_inputs() { trace_.inputs_read = world_.memory().inputs_read(); }
+
  private:
+  Position position() const {
+    Position position;
+    for (const Frame* frame = frame_; frame != nullptr; frame = frame->caller) {
+      position.emplace_back(frame == frame_ ? frame->next : frame->next.previous(), 0);
+      position.insert(position.end(), frame->loops.rbegin(), frame->loops.rend());
+    }
+    std::ranges::reverse(position);
+    return position;
+  }
+
   std::span<Cell> cells(Value value) { return (*frame_)[value]; }
   Type type_of(Value value) const { return frame_->body[value].type; }
 
@@ -124,6 +167,8 @@ class Interpreter {
     if (frame.next) fail("a function calls itself");
     std::ranges::copy(arguments, frame.cells.begin());
     frame.next = Value(0);
+    frame.loops.clear();
+    frame.reached = &trace_.reached.try_emplace(function, frame.body.size()).first->second;
     frame.caller = std::exchange(frame_, &frame);
     run_floating(frame.first_at_start);
   }
@@ -168,18 +213,22 @@ class Interpreter {
   void run_pinned(Value value, const Inst& inst) {
     const Body& body = frame_->body;
     ++trace_.steps;
+    (*frame_->reached)[value.index] = true;
+    Position& loops = frame_->loops;
     switch (inst.op) {
       case Op::block: return;
       case Op::if_:
         if (rely_on(inst.arg(0), "the condition of an if") == 0) frame_->next = inst.link().next();
         return;
-      case Op::loop: return jump(value, inst);
+      case Op::loop: loops.emplace_back(value, 0); return jump(value, inst);
       case Op::switch_: {
         const Value arm = pick_case(inst);
         return jump(arm, body[arm]);
       }
-      case Op::exit: return jump(body.end_of(inst.link()), inst);
-      case Op::repeat: return jump(inst.link(), inst);
+      case Op::exit:
+        while (!loops.empty() && loops.back().first >= inst.link()) loops.pop_back();
+        return jump(body.end_of(inst.link()), inst);
+      case Op::repeat: ++loops.back().second; return jump(inst.link(), inst);
       case Op::fallthrough:
         while (body[value].op != Op::case_) value = value.next();
         return jump(value, inst);
@@ -244,9 +293,10 @@ class Interpreter {
     std::array<CellOperand, kMaxArity> operands;
     for (size_t i = 0; i < inst.arg_count; ++i)
       operands[i] = {&module_.types[type_of(inst.arg(i))], cells(inst.arg(i))};
-    const Hazard hazard =
-        evaluate_cells(module_, inst.op, inst.flags, std::span(operands).first(inst.arg_count),
-                       module_.types[inst.type], result);
+    const std::span used = std::span(operands).first(inst.arg_count);
+    const Hazard hazard = inputs_.noise != nullptr
+                              ? inputs_.noise->evaluate(module_, inst, used, result)
+                              : evaluate_cells(module_, inst.op, inst.flags, used, module_.types[inst.type], result);
     trace_.took_open_path |= hazard == Hazard::possible;
     if (hazard == Hazard::certain)
       undefined_behaviour(format("{} has an operand out of its range", info(inst.op).name));
@@ -282,7 +332,7 @@ class Interpreter {
       const uint64_t length =
           type && world_.layout().length(type) != 0 ? world_.layout().length(type) : 1U << 31;
       address.certainty = std::max(address.certainty, index < length ? cell.certainty : Certainty::undefined);
-      address.bits = world_.memory().part(address.bits, index);
+      address.bits = world_.memory().part(address.bits, type ? world_.layout().key(type, index) : index);
       if (type) type = module_.types[type].member(index < length ? index : 0);
     }
   }
@@ -304,7 +354,7 @@ class Interpreter {
   }
 
   const Module& module_;
-  const Inputs& inputs_;
+  Inputs inputs_;
   Trace& trace_;
   World world_;
   std::map<FunctionId, Frame> frames_;
@@ -316,11 +366,40 @@ class Interpreter {
 }  // namespace
 
 Trace interpret(const Module& module, FunctionId function, const Inputs& inputs, uint64_t most_steps) {
+  return std::move(interpret_together(module, function, inputs, most_steps, 1).front());
+}
+
+std::vector<Trace> interpret_together(const Module& module, FunctionId function, const Inputs& inputs,
+                                      uint64_t most_steps, uint32_t invocations) {
   const bool is_entry_point =
       std::ranges::find(module.entry_points, function, &EntryPoint::function) != module.entry_points.end();
-  Trace trace;
-  Interpreter(module, inputs, is_entry_point, trace).run(function, most_steps);
-  return trace;
+  std::vector<Trace> traces(invocations);
+  std::deque<Interpreter> all;
+  std::vector<Position> positions;  // Empty for those that have ended.
+  for (Inputs own = inputs; own.invocation < invocations; ++own.invocation) {
+    all.emplace_back(module, own, is_entry_point, traces[own.invocation]).start(function);
+    positions.push_back(all.back().advance(most_steps));
+    if (traces[own.invocation].ending != Ending::finished) break;
+  }
+  while (std::ranges::all_of(traces, [](const Trace& trace) { return trace.ending == Ending::finished; })) {
+    const Position first = *std::ranges::min_element(positions, [](const Position& a, const Position& b) {
+      return !a.empty() && (b.empty() || a < b);
+    });
+    if (first.empty()) break;
+    Tangle tangle;
+    for (uint32_t i = 0; i < invocations; ++i) {
+      if (positions[i] != first) continue;
+      tangle.mask |= 1U << i;
+      tangle.operands.push_back(all[i].waiting_operands());
+    }
+    for (uint32_t i = 0; i < invocations; ++i) {
+      if (positions[i] != first) continue;
+      all[i].run_with(tangle, tangle.operands.size() == invocations);
+      positions[i] = all[i].advance(most_steps);
+    }
+  }
+  for (Interpreter& one : all) one.note_inputs();
+  return traces;
 }
 
 }  // namespace satura

@@ -1,7 +1,8 @@
-// Runs one invocation of a function.
+// Runs a function.
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "eval/inputs.h"
 #include "eval/trace.h"
@@ -13,5 +14,10 @@ namespace satura {
 // are drawn from the inputs, and a result is written to the place "result". Throws Unsupported if a value
 // is too large to hold.
 Trace interpret(const Module& module, FunctionId function, const Inputs& inputs, uint64_t most_steps);
+
+// The same for invocations that meet at subgroup operations and derivatives, and reconverge as early as they
+// can. Each has its own view of memory. If one does not finish, the others stop where they are.
+std::vector<Trace> interpret_together(const Module& module, FunctionId function, const Inputs& inputs,
+                                      uint64_t most_steps, uint32_t invocations);
 
 }  // namespace satura

@@ -1,8 +1,10 @@
 #include "eval/layout.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "eval/evaluate_cells.h"
+#include "eval/memory.h"
 #include "eval/unknown.h"
 #include "ir/spirv_names.h"
 #include "spirv/opcodes.h"
@@ -17,6 +19,19 @@ constexpr size_t kMostCells = size_t{1} << 20;
 bool is_composite(const GlobalInfo& constant) {
   return constant.carried.opcode == spv::OpConstantComposite ||
          constant.carried.opcode == spv::OpSpecConstantComposite;
+}
+
+std::vector<uint64_t> member_keys(const TypeInfo& type) {
+  std::vector<uint64_t> keys(type.members.size());
+  std::iota(keys.begin(), keys.end(), 0);
+  for (const Carried& note : type.annotations) {
+    if (note.opcode != spv::OpMemberDecorate || note.operands.size() != 3 || note.operands[0].word >= keys.size())
+      continue;
+    uint64_t& key = keys[note.operands[0].word];
+    if (note.operands[1].word == spv::DecorationBuiltIn) key = kByBuiltIn | note.operands[2].word;
+    if (note.operands[1].word == spv::DecorationOffset && key < kByBuiltIn) key = kByOffset | note.operands[2].word;
+  }
+  return keys;
 }
 
 }  // namespace
@@ -43,6 +58,7 @@ Layout::Shape Layout::measure(const TypeInfo& type) const {
   if (type.kind != TypeKind::structure) shape.size = shape.length * size(type.element);
   for (const Type member : type.members) shape.size += size(member);
   shape.size = std::min(shape.size, kMostCells + 1);
+  if (inputs_.knows_offsets) shape.keys = member_keys(type);
   return shape;
 }
 
@@ -108,8 +124,9 @@ std::vector<Cell> Layout::specialize(const GlobalInfo& constant) const {
   if (const auto id = find_decoration(constant.annotations, spv::DecorationSpecId)) {
     const std::string name = format("constant {}", id->front().word);
     const uint64_t random = scramble(inputs_.seed, name);
-    // Many are sizes, so integers stay small and above zero.
-    if (random % 2 == 0)
+    // Many are sizes, so integers stay small and above zero. Sizes must fit each other, as the defaults do.
+    const bool keeps_default = inputs_.is_ordinary() && type.sort == Sort::integer && inputs_.seed / 8 % 2 == 0;
+    if (random % 2 == 0 && !keeps_default)
       bits = type.sort == Sort::integer ? 1 + random / 2 % 8 : inputs_.draw(cells[0], random).bits;
     if (const auto given = inputs_.given.find(name); given != inputs_.given.end()) bits = given->second;
   }

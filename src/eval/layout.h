@@ -19,13 +19,17 @@ class Layout {
   uint64_t length(Type type) const { return shapes_[type].length; }
   size_t size(Type type) const { return shapes_[type].size; }
   size_t offset(Type aggregate, uint64_t member) const;
+  // What memory knows a part by.
+  uint64_t key(Type aggregate, uint64_t member) const {
+    return member < shapes_[aggregate].keys.size() ? shapes_[aggregate].keys[member] : member;
+  }
 
   // Appends undefined cells. Throws Unsupported if the type is too large to hold.
   void append_blank(Type type, std::vector<Cell>& cells) const;
   // For any global but a variable. `cells` must come from `append_blank`.
   void fill_constant(Global constant, std::span<Cell> cells) const;
 
-  // Calls `visit(type, place)` for each cell in order, where `descend(place, i)` is the place of part i.
+  // Calls `visit(type, place)` for each cell in order, where `descend(place, key)` is a part's place.
   template <class Descend, class Visit>
   void for_each_cell(Type type, uint64_t place, Descend descend, Visit visit) const {
     struct Level {
@@ -37,7 +41,7 @@ class Layout {
       Level& level = levels.back();
       if (level.next < length(level.type)) {
         const uint64_t i = level.next++;
-        levels.push_back({module_.types[level.type].member(i), descend(level.place, i)});
+        levels.push_back({module_.types[level.type].member(i), descend(level.place, key(level.type, i))});
         continue;
       }
       if (level.next == 0 && size(level.type) == 1) visit(module_.types[level.type], level.place);
@@ -49,6 +53,7 @@ class Layout {
   struct Shape {
     uint64_t length = 0;
     size_t size = 0;
+    std::vector<uint64_t> keys;  // None if the members go by number.
   };
 
   Shape measure(const TypeInfo& type) const;

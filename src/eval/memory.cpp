@@ -7,8 +7,8 @@
 
 namespace satura {
 
-Place Memory::variable(const std::string& name, Realm realm) {
-  const Place place = in_realm(realm, scramble(1, name));
+Place Memory::variable(const std::string& name, Realm realm, uint32_t invocation) {
+  const Place place = in_realm(realm, scramble(1 + invocation, name));
   names_.try_emplace(place, name);
   return place;
 }
@@ -22,7 +22,10 @@ Place Memory::part(Place whole, uint64_t index) {
 std::string Memory::name_of(Place place) const {
   std::string indices;
   for (auto step = steps_.find(place); step != steps_.end(); step = steps_.find(place)) {
-    indices.insert(0, format("[{}]", step->second.index));
+    const uint64_t index = step->second.index, number = index & low_mask(32);
+    indices.insert(0, index - number == kByOffset    ? format("[+{}]", number)
+                      : index - number == kByBuiltIn ? format("[built-in {}]", number)
+                                                     : format("[{}]", index));
     place = step->second.whole;
   }
   const auto name = names_.find(place);
@@ -47,6 +50,7 @@ Cell Memory::peek(Place place, const Cell& blank) const {
     const auto given = inputs_.given.find(name_of(place));
     if (given != inputs_.given.end()) return blank.with_bits(given->second & low_mask(blank.width));
   }
+  if (const auto preset = presets_.find(place); preset != presets_.end()) return blank.with_bits(preset->second);
   Cell drawn = inputs_.draw(blank, scramble(place, epoch));
   if (blank.sort == Sort::none) drawn.bits = in_realm(Realm::shared, drawn.bits);
   return drawn;

@@ -29,6 +29,9 @@ constexpr Place in_realm(Realm realm, uint64_t hash) {
   return hash - hash % 4 + static_cast<uint64_t>(realm);
 }
 
+// Marks an index that is a member's offset, or its built-in.
+constexpr uint64_t kByOffset = uint64_t{1} << 40, kByBuiltIn = uint64_t{1} << 41;
+
 struct Write {
   Cell before, after;
 };
@@ -38,7 +41,10 @@ class Memory {
  public:
   explicit Memory(const Inputs& inputs) : inputs_(inputs) {}
 
-  Place variable(const std::string& name, Realm realm);
+  // Those of different invocations hold different inputs.
+  Place variable(const std::string& name, Realm realm, uint32_t invocation = 0);
+  // An input that is not drawn.
+  void preset(Place place, uint64_t bits) { presets_[place] = bits; }
   Place fresh_local() { return in_realm(Realm::local, scramble(0, ++local_count_)); }
   Place part(Place whole, uint64_t index);
   std::string name_of(Place place) const;
@@ -69,6 +75,7 @@ class Memory {
   std::unordered_map<Place, Write> unpublished_;
   std::unordered_map<Place, std::string> names_;
   std::unordered_map<Place, Step> steps_;
+  std::unordered_map<Place, uint64_t> presets_;
   uint64_t local_count_ = 0, epoch_ = 0;
 };
 

@@ -46,8 +46,13 @@ Cell smooth_function(const Cell& blank, uint64_t key, std::span<const Cell> oper
 std::string signature_of(const Module& module, const Carried& inst) {
   const grammar::InstructionSpec* spec = grammar::find_instruction(inst.opcode);
   std::string text = spec != nullptr ? std::string(spec->name) : format("opcode {}", inst.opcode);
+  const bool is_image = text.starts_with("OpImage");
   for (const Operand& operand : inst.operands) {
-    if (operand.kind == Operand::Kind::literal) text += format(" {}", operand.word);
+    // An offset that has become constant may be marked so.
+    const bool has_offset = is_image && (operand.word & spv::ImageOperandsOffsetMask) != 0;
+    constexpr uint32_t kBothOffsets = spv::ImageOperandsOffsetMask | spv::ImageOperandsConstOffsetMask;
+    if (operand.kind == Operand::Kind::literal)
+      text += format(" {}", has_offset ? operand.word ^ kBothOffsets : operand.word);
     if (operand.kind != Operand::Kind::global) continue;
     const Carried& named = module.globals[Global(operand.word)].carried;
     if (named.opcode == spv::OpString || named.opcode == spv::OpExtInstImport) {

@@ -1,10 +1,10 @@
 #include "eval/world.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "eval/unknown.h"
 #include "ir/spirv_names.h"
-#include "ir/type_name.h"
 #include "spirv/grammar.h"
 #include "support/format.h"
 
@@ -16,6 +16,29 @@ bool reads_outputs(uint32_t opcode) {
          opcode == spv::OpControlBarrier;
 }
 
+bool is_same_for_all(uint32_t built_in) {
+  return built_in == spv::BuiltInNumWorkgroups || built_in == spv::BuiltInWorkgroupId ||
+         built_in == spv::BuiltInSubgroupSize || built_in == spv::BuiltInNumSubgroups ||
+         built_in == spv::BuiltInSubgroupId;
+}
+
+// Shaders index arrays by their ids and stride loops by their sizes, so wild ones seldom give a defined run.
+std::optional<uint64_t> ordinary_built_in(uint32_t built_in, uint32_t lane, const Inputs& inputs) {
+  const uint64_t random = scramble(scramble(inputs.seed, built_in), lane);
+  const bool is_first = inputs.seed / 8 % 3 != 2;
+  switch (built_in) {
+    case spv::BuiltInSubgroupSize: return 32;
+    case spv::BuiltInNumSubgroups: return 1;
+    case spv::BuiltInSubgroupId: return 0;
+    case spv::BuiltInWorkgroupId: return is_first ? 0 : random % 2;
+    case spv::BuiltInGlobalInvocationId:
+    case spv::BuiltInLocalInvocationId:
+    case spv::BuiltInLocalInvocationIndex:
+    case spv::BuiltInSubgroupLocalInvocationId: return (lane == 0 ? inputs.invocation : 0) + (is_first ? 0 : random % 2);
+    default: return std::nullopt;
+  }
+}
+
 }  // namespace
 
 World::World(const Module& module, const Inputs& inputs, bool is_entry_point, Trace& trace)
@@ -25,6 +48,8 @@ World::World(const Module& module, const Inputs& inputs, bool is_entry_point, Tr
       trace_(trace),
       layout_(module, inputs),
       memory_(inputs) {
+  for (const Function& function : module.functions) note_workgroup_reads(function.body);
+  for (const Global variable : workgroup_reads_) trace_.workgroup_reads.insert(name_of(variable));
   for (const Global global : module.globals.keys()) {
     const GlobalInfo& info = module.globals[global];
     if (info.kind != GlobalKind::variable || info.members.empty() || realm_for(info) == Realm::input)
@@ -38,7 +63,6 @@ World::World(const Module& module, const Inputs& inputs, bool is_entry_point, Tr
   // An unused variable may go with its initializer, unless it is an output.
   Writes ignored;
   memory_.publish(Realm::shared, ignored);
-  for (const Function& function : module.functions) note_workgroup_reads(function.body);
 }
 
 void World::note_workgroup_reads(const Body& body) {
@@ -48,7 +72,7 @@ void World::note_workgroup_reads(const Body& body) {
     for (Value root : inst.args().subspan(inst.op == Op::store ? 1 : 0)) {
       while (body[root].op == Op::access || body[root].op == Op::copy) root = body[root].arg(0);
       if (body[root].op == Op::global && module_.types[body[root].type].storage == spv::StorageClassWorkgroup)
-        trace_.workgroup_reads.insert(name_of(body[root].global()));
+        workgroup_reads_.insert(body[root].global());
     }
   }
 }
@@ -74,19 +98,43 @@ std::string World::name_of(Global variable) const {
                   number(spv::DecorationComponent), number(spv::DecorationIndex));
   }
 
+  // An entry point has one of each.
+  if (pointer.storage == spv::StorageClassPushConstant) return "push constants";
+  Type block = pointer.element;
+  while (block && module_.types[block].kind == TypeKind::array) block = module_.types[block].element;
+  if (block && any_member_has_decoration(module_.types[block].annotations, spv::DecorationBuiltIn))
+    return format("{} block", storage_name);
+
+  const auto is_read = [&](Global other) { return workgroup_reads_.contains(other); };
   const auto label_of = [&](const GlobalInfo& other) {
     const auto name = std::ranges::find(other.annotations, uint32_t{spv::OpName}, &Carried::opcode);
-    return name != other.annotations.end() ? decode_string(name->operands)
-                                           : describe(module_.types, module_.types[other.type].element);
+    if (name != other.annotations.end() && inputs_.trusts_names) return decode_string(name->operands);
+    const Type type = module_.types[other.type].element;
+    return format("variable of {} scalars", type ? layout_.size(type) : 0);
   };
   const std::string label = label_of(info);
   size_t namesakes = 0;
   for (const Global earlier : HandleRange(Global(0), variable)) {
     const GlobalInfo& other = module_.globals[earlier];
     if (other.kind != GlobalKind::variable || module_.types[other.type].storage != pointer.storage) continue;
-    if (label_of(other) == label) ++namesakes;
+    if (is_read(earlier) == is_read(variable) && label_of(other) == label) ++namesakes;
   }
-  return format("{} {}{}", storage_name, label, std::string(namesakes, '\''));
+  const bool is_unread = pointer.storage == spv::StorageClassWorkgroup && !is_read(variable);
+  return format("{} {}{}{}", storage_name, label, std::string(namesakes, '\''), is_unread ? ", unread" : "");
+}
+
+Place World::place_input(Global variable) {
+  const GlobalInfo& info = module_.globals[variable];
+  const auto decoration = find_decoration(info.annotations, spv::DecorationBuiltIn);
+  const uint32_t built_in = decoration ? decoration->front().word : uint32_t{spv::BuiltInMax};
+  const Place place =
+      memory_.variable(name_of(variable), Realm::input, is_same_for_all(built_in) ? 0 : inputs_.invocation);
+  const uint32_t lanes = module_.types[module_.types[info.type].element].lanes;
+  for (uint32_t lane = 0; lane < lanes && inputs_.is_ordinary(); ++lane) {
+    if (const auto bits = ordinary_built_in(built_in, lane, inputs_))
+      memory_.preset(lanes == 1 ? place : memory_.part(place, lane), *bits);
+  }
+  return place;
 }
 
 Realm World::realm_for(const GlobalInfo& variable) const {
@@ -109,10 +157,13 @@ Realm World::realm_for(const GlobalInfo& variable) const {
 
 Place World::address_of(Global variable) {
   const auto [entry, is_new] = addresses_.try_emplace(variable);
-  if (is_new) {
-    const Realm realm = realm_for(module_.globals[variable]);
-    entry->second =
-        realm == Realm::local ? memory_.fresh_local() : memory_.variable(name_of(variable), realm);
+  if (!is_new) return entry->second;
+  const GlobalInfo& info = module_.globals[variable];
+  const Realm realm = realm_for(info);
+  if (realm == Realm::input && module_.types[info.type].storage == spv::StorageClassInput) {
+    entry->second = place_input(variable);
+  } else {
+    entry->second = realm == Realm::local ? memory_.fresh_local() : memory_.variable(name_of(variable), realm);
   }
   return entry->second;
 }

@@ -39,17 +39,18 @@ class World {
   // Something that may read and write all memory that it can reach, and give any result.
   void run_effect(const std::string& what, std::span<const Argument> args, std::span<Cell> result,
                   bool sees_outputs = true);
+  std::vector<Cell> operands_of(std::span<const Argument> args);
+  const std::string& signature(Form form);
   // Adds the last event.
   void finish(const std::string& what, std::span<const Argument> args, bool keeps_outputs);
 
  private:
   void note_workgroup_reads(const Body& body);
   std::string name_of(Global variable) const;
+  Place place_input(Global variable);
   Realm realm_for(const GlobalInfo& variable) const;
-  const std::string& signature(Form form);
   bool points_to_own_memory(const Argument& arg) const;
   std::vector<Cell> pointee_of(const Argument& pointer);
-  std::vector<Cell> operands_of(std::span<const Argument> args);
 
   const Module& module_;
   const Inputs& inputs_;
@@ -57,6 +58,7 @@ class World {
   Trace& trace_;
   Layout layout_;
   Memory memory_;
+  std::set<Global> workgroup_reads_;
   std::map<Global, Place> addresses_;
   std::map<Form, std::string> signatures_;
 };

@@ -1,0 +1,31 @@
+// Where two traces part.
+#pragma once
+
+#include <string>
+
+#include "eval/trace.h"
+
+namespace satura {
+
+// Whether a cell may stand for the original's.
+using Tolerance = bool (*)(const Cell& cell, const Cell& original);
+
+// Whether the two agree to four digits, whatever rounding could have done to the original.
+bool is_near(const Cell& cell, const Cell& original);
+
+// Why the trace says nothing of what the module computes. Empty if it does.
+std::string obstacle_in(const Trace& trace);
+
+// The first difference, or nothing.
+std::string difference_of(const Trace& original, const Trace& changed, Tolerance tolerance);
+
+// Loosens each value of `envelope` until it covers that of `other` with room to spare. False if the two differ
+// in more than values.
+bool widen(Trace& envelope, const Trace& other);
+
+// Whether the trace has values, and none of them is known to two digits.
+bool is_blurred(const Trace& trace);
+
+std::string list_inputs(const Trace& trace);
+
+}  // namespace satura

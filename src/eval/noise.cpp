@@ -1,0 +1,39 @@
+#include "eval/noise.h"
+
+#include "eval/inputs.h"
+#include "support/bits.h"
+
+namespace satura {
+namespace {
+
+uint64_t hash_step(Op op, std::span<const CellOperand> operands) {
+  auto step = static_cast<uint64_t>(op);
+  for (size_t i = 0; i < operands.size(); ++i) {
+    uint64_t operand = scramble(static_cast<uint64_t>(op), i == 1 && has(op, kCommutative) ? 0 : i);
+    for (const Cell& cell : operands[i].cells) operand = scramble(operand, cell.bits);
+    step += operand;
+  }
+  return step;
+}
+
+}  // namespace
+
+Hazard Noise::evaluate(const Module& module, const Inst& inst, std::span<const CellOperand> operands,
+                       std::span<Cell> result) {
+  const uint64_t step = hash_step(inst.op, operands);
+  if (is_recording_) recorded_.insert(step);
+  const Flags flags = recorded_.contains(step) ? inst.flags - flag::kInexact : inst.flags;
+  const Hazard hazard = evaluate_cells(module, inst.op, flags, operands, module.types[inst.type], result);
+  uint64_t random = scramble(seed_, step);
+  for (Cell& cell : result) {
+    random = scramble(random, 0);
+    if (cell.error > 0 && seed_ != 0) {
+      const double moved = decode_float(cell.bits, cell.width) + cell.error * (2 * fraction_of(random) - 1);
+      cell.bits = encode_float(moved, cell.width);
+    }
+    cell.error = 0;
+  }
+  return hazard;
+}
+
+}  // namespace satura

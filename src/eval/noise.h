@@ -1,0 +1,33 @@
+// Estimates by experiment what rounding can do to a run, where worst-case bounds say too little.
+//
+// Each inexact step of the original is moved by a random part of its own rounding error. A step that the
+// changed module also takes, on the same operands, is left alone, so a hash that both compute alike stays sharp.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <unordered_set>
+
+#include "eval/evaluate_cells.h"
+
+namespace satura {
+
+class Noise {
+ public:
+  // Until this is first called, steps are only recorded. Seed 0 moves nothing.
+  void start_run(uint64_t seed) {
+    is_recording_ = false;
+    seed_ = seed;
+  }
+
+  // Like `evaluate_cells`.
+  Hazard evaluate(const Module& module, const Inst& inst, std::span<const CellOperand> operands,
+                  std::span<Cell> result);
+
+ private:
+  bool is_recording_ = true;
+  uint64_t seed_ = 0;
+  std::unordered_set<uint64_t> recorded_;
+};
+
+}  // namespace satura
