@@ -143,7 +143,8 @@ class Pipeline {
       saturate(module_, id, rules_,
                {.goal = options_.level == Level::size ? Goal::size : Goal::speed,
                 .is_thorough = options_.level == Level::thorough,
-                .room_percent = room_percent_});
+                .room_percent = room_percent_,
+                .on_search = options_.on_search});
       check(id, "saturate");
     }
     if (narrow_loads(module_, function)) check(id, "narrow_loads");

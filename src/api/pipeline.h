@@ -1,5 +1,6 @@
 #pragma once
 
+#include "egraph/saturate.h"
 #include "ir/module.h"
 #include "rules/rulebook.h"
 #include "satura/optimizer.h"
@@ -17,6 +18,7 @@ struct PipelineOptions {
   bool drops_members = false;       // Of blocks, at -Os.
   bool unrolls_marked = false;      // Whatever the module's budget.
   bool removes_unused = false;      // Also at the level none.
+  std::function<void(const Search& search)> on_search;
 };
 
 // Functions that no entry point reaches are removed, unless the module has no entry point at all.

@@ -48,12 +48,14 @@ class Explorer {
     }
   }
 
+  bool is_spent() const { return graph_.body().size() >= limit_; }
+
  private:
   Value next_node() const { return graph_.body().values().past(); }
 
   bool is_open(Value node) const {
     return is_arithmetic(graph_[node].op) && graph_.is_computed(node) && !graph_.is_locked(node) &&
-           graph_.body().size() < limit_;
+           !is_spent();
   }
 
   void propose_from(Value first) {
@@ -147,6 +149,10 @@ class Explorer {
 
 }  // namespace
 
-void explore(Graph& graph, const Budget& budget) { Explorer(graph, budget).run(); }
+bool explore(Graph& graph, const Budget& budget) {
+  Explorer explorer(graph, budget);
+  explorer.run();
+  return explorer.is_spent();
+}
 
 }  // namespace satura

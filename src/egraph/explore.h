@@ -6,6 +6,7 @@
 
 namespace satura {
 
-void explore(Graph& graph, const Budget& budget);
+// Returns whether the budget ran out.
+bool explore(Graph& graph, const Budget& budget);
 
 }  // namespace satura

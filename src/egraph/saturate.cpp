@@ -1,11 +1,13 @@
 #include "egraph/saturate.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "egraph/cost/figures.h"
 #include "egraph/cost/pricing.h"
 #include "egraph/explore.h"
 #include "egraph/place.h"
+#include "egraph/search.h"
 #include "egraph/write_back.h"
 
 namespace satura {
@@ -24,8 +26,12 @@ bool search(Module& module, Body& body, Rulebook& rules, Part part, const Budget
   if (focus.values.empty()) return false;
 
   Graph graph(module, body, focus, find_care(module, body, sources), rules, options);
-  explore(graph, budget);
+  // What exploring builds is only an alternative so far.
+  RewriteWitness* const witness = std::exchange(rules.witness, nullptr);
+  const bool is_spent = explore(graph, budget);
+  rules.witness = witness;
   const Choices choices = extract(graph, budget, options);
+  if (options.on_search) options.on_search({graph, choices, budget, options, is_spent});
   body = write_back(graph, choices, options);
   return choices.size() > 0;
 }

@@ -15,6 +15,8 @@ enum class Goal : uint8_t {
   size,   // Fewer words, and no more instructions.
 };
 
+struct Search;
+
 struct SaturateOptions {
   Goal goal = Goal::speed;
   bool is_thorough = false;     // The same search with a larger budget.
@@ -23,6 +25,8 @@ struct SaturateOptions {
   std::function<bool(std::string_view source)> admits;
   // Told the same of each one that is taken.
   std::function<void(std::string_view source)> on_taken;
+  // Sees each e-graph and the choices in it, before they are written back.
+  std::function<void(const Search& search)> on_search;
 };
 
 void saturate(Module& module, FunctionId function, Rulebook& rules, const SaturateOptions& options = {});

@@ -141,7 +141,8 @@ class Comparer {
 
     const Traces after = run_changed(inputs);
     if (!is_open) finding.difference = difference_of(before, after, refines);
-    if (finding.difference.empty() && options_.estimates_rounding && !difference_of(before, after, is_near).empty())
+    if (finding.difference.empty() && options_.estimates_rounding &&
+        !difference_of(before, after, is_near).empty())
       finding = weigh_against_noise(inputs, after);
     if (finding.obstacle.empty()) note_reached(before);
     return finding;

@@ -15,7 +15,7 @@ namespace satura {
 struct CompareOptions {
   uint32_t runs = 64;
   uint64_t first_seed = 0;
-  uint64_t most_steps = 200'000;  // For a run of the original.
+  uint64_t most_steps = 200'000;      // For a run of the original.
   uint64_t step_budget = UINT64_MAX;  // For all the runs from one entry point.
   // Where worst-case bounds leave a disagreement open, noise.h decides. That is sharper, and an estimate.
   bool estimates_rounding = false;

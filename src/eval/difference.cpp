@@ -129,8 +129,8 @@ bool is_blurred(const Trace& trace) {
   bool has_values = false, has_sharp_value = false;
   const auto note = [&](const Cell& cell) {
     has_values = true;
-    has_sharp_value |=
-        cell.certainty == Certainty::known && (cell.error == 0 || cell.error <= 0.01 * std::abs(value_of(cell)));
+    has_sharp_value |= cell.certainty == Certainty::known &&
+                       (cell.error == 0 || cell.error <= 0.01 * std::abs(value_of(cell)));
   };
   for (const Event& event : trace.events) {
     std::ranges::for_each(event.operands, note);

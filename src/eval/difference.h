@@ -19,8 +19,8 @@ std::string obstacle_in(const Trace& trace);
 // The first difference, or nothing.
 std::string difference_of(const Trace& original, const Trace& changed, Tolerance tolerance);
 
-// Loosens each value of `envelope` until it covers that of `other` with room to spare. False if the two differ
-// in more than values.
+// Loosens each value of `envelope` until it covers that of `other` with room to spare. False if the two
+// differ in more than values.
 bool widen(Trace& envelope, const Trace& other);
 
 // Whether the trace has values, and none of them is known to two digits.

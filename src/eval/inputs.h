@@ -39,7 +39,8 @@ struct Inputs {
   std::map<std::string, uint64_t> given;
   std::optional<Style> style;  // If there is none, seeds take turns among the first four.
   uint32_t invocation = 0;     // Those that run together differ in their stage's inputs alone.
-  // A member of a block goes by its offset or its built-in, as in "binding 0.1[+16]", since others may be gone.
+  // A member of a block goes by its offset or its built-in, as in "binding 0.1[+16]", since others may be
+  // gone.
   bool knows_offsets = false;
   bool trusts_names = true;  // Otherwise variables without a binding or a location go by size and order.
   Noise* noise = nullptr;

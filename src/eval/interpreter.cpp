@@ -66,7 +66,10 @@ struct Frame {
 class Interpreter {
  public:
   Interpreter(const Module& module, Inputs inputs, bool is_entry_point, Trace& trace)
-      : module_(module), inputs_(std::move(inputs)), trace_(trace), world_(module, inputs_, is_entry_point, trace) {}
+      : module_(module),
+        inputs_(std::move(inputs)),
+        trace_(trace),
+        world_(module, inputs_, is_entry_point, trace) {}
 
   void start(FunctionId function) {
     std::vector<Cell> arguments;
@@ -91,7 +94,9 @@ class Interpreter {
     return {};
   }
 
-  std::vector<Cell> waiting_operands() { return world_.operands_of(arguments_of(frame_->body[frame_->next])); }
+  std::vector<Cell> waiting_operands() {
+    return world_.operands_of(arguments_of(frame_->body[frame_->next]));
+  }
 
   void run_with(const Tangle& tangle, bool is_everyone) {
     const Value value = std::exchange(frame_->next, frame_->next.next());
@@ -294,9 +299,9 @@ class Interpreter {
     for (size_t i = 0; i < inst.arg_count; ++i)
       operands[i] = {&module_.types[type_of(inst.arg(i))], cells(inst.arg(i))};
     const std::span used = std::span(operands).first(inst.arg_count);
-    const Hazard hazard = inputs_.noise != nullptr
-                              ? inputs_.noise->evaluate(module_, inst, used, result)
-                              : evaluate_cells(module_, inst.op, inst.flags, used, module_.types[inst.type], result);
+    const Hazard hazard = inputs_.noise != nullptr ? inputs_.noise->evaluate(module_, inst, used, result)
+                                                   : evaluate_cells(module_, inst.op, inst.flags, used,
+                                                                    module_.types[inst.type], result);
     trace_.took_open_path |= hazard == Hazard::possible;
     if (hazard == Hazard::certain)
       undefined_behaviour(format("{} has an operand out of its range", info(inst.op).name));
@@ -382,9 +387,8 @@ std::vector<Trace> interpret_together(const Module& module, FunctionId function,
     if (traces[own.invocation].ending != Ending::finished) break;
   }
   while (std::ranges::all_of(traces, [](const Trace& trace) { return trace.ending == Ending::finished; })) {
-    const Position first = *std::ranges::min_element(positions, [](const Position& a, const Position& b) {
-      return !a.empty() && (b.empty() || a < b);
-    });
+    const Position first = *std::ranges::min_element(
+        positions, [](const Position& a, const Position& b) { return !a.empty() && (b.empty() || a < b); });
     if (first.empty()) break;
     Tangle tangle;
     for (uint32_t i = 0; i < invocations; ++i) {

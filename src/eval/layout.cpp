@@ -25,11 +25,13 @@ std::vector<uint64_t> member_keys(const TypeInfo& type) {
   std::vector<uint64_t> keys(type.members.size());
   std::iota(keys.begin(), keys.end(), 0);
   for (const Carried& note : type.annotations) {
-    if (note.opcode != spv::OpMemberDecorate || note.operands.size() != 3 || note.operands[0].word >= keys.size())
+    if (note.opcode != spv::OpMemberDecorate || note.operands.size() != 3 ||
+        note.operands[0].word >= keys.size())
       continue;
     uint64_t& key = keys[note.operands[0].word];
     if (note.operands[1].word == spv::DecorationBuiltIn) key = kByBuiltIn | note.operands[2].word;
-    if (note.operands[1].word == spv::DecorationOffset && key < kByBuiltIn) key = kByOffset | note.operands[2].word;
+    if (note.operands[1].word == spv::DecorationOffset && key < kByBuiltIn)
+      key = kByOffset | note.operands[2].word;
   }
   return keys;
 }
@@ -125,7 +127,8 @@ std::vector<Cell> Layout::specialize(const GlobalInfo& constant) const {
     const std::string name = format("constant {}", id->front().word);
     const uint64_t random = scramble(inputs_.seed, name);
     // Many are sizes, so integers stay small and above zero. Sizes must fit each other, as the defaults do.
-    const bool keeps_default = inputs_.is_ordinary() && type.sort == Sort::integer && inputs_.seed / 8 % 2 == 0;
+    const bool keeps_default =
+        inputs_.is_ordinary() && type.sort == Sort::integer && inputs_.seed / 8 % 2 == 0;
     if (random % 2 == 0 && !keeps_default)
       bits = type.sort == Sort::integer ? 1 + random / 2 % 8 : inputs_.draw(cells[0], random).bits;
     if (const auto given = inputs_.given.find(name); given != inputs_.given.end()) bits = given->second;

@@ -50,7 +50,8 @@ Cell Memory::peek(Place place, const Cell& blank) const {
     const auto given = inputs_.given.find(name_of(place));
     if (given != inputs_.given.end()) return blank.with_bits(given->second & low_mask(blank.width));
   }
-  if (const auto preset = presets_.find(place); preset != presets_.end()) return blank.with_bits(preset->second);
+  if (const auto preset = presets_.find(place); preset != presets_.end())
+    return blank.with_bits(preset->second);
   Cell drawn = inputs_.draw(blank, scramble(place, epoch));
   if (blank.sort == Sort::none) drawn.bits = in_realm(Realm::shared, drawn.bits);
   return drawn;

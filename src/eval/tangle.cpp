@@ -33,7 +33,8 @@ void run_subgroup_operation(const Module& module, const FormInfo& form, const In
   const uint32_t opcode = form.inst.opcode;
   const std::vector<Cell>& first = tangle.operands.front();
   if (opcode == spv::OpGroupNonUniformElect) {
-    result[0] = result[0].with_bits(std::countr_zero(tangle.mask) == static_cast<int>(inputs.invocation) ? 1 : 0);
+    result[0] =
+        result[0].with_bits(std::countr_zero(tangle.mask) == static_cast<int>(inputs.invocation) ? 1 : 0);
   } else if (opcode == spv::OpGroupNonUniformBroadcastFirst && first.size() >= result.size()) {
     std::ranges::copy(std::span(first).last(result.size()), result.begin());
   } else if ((opcode == spv::OpGroupNonUniformAll || opcode == spv::OpGroupNonUniformAny) && !first.empty()) {

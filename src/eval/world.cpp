@@ -34,7 +34,8 @@ std::optional<uint64_t> ordinary_built_in(uint32_t built_in, uint32_t lane, cons
     case spv::BuiltInGlobalInvocationId:
     case spv::BuiltInLocalInvocationId:
     case spv::BuiltInLocalInvocationIndex:
-    case spv::BuiltInSubgroupLocalInvocationId: return (lane == 0 ? inputs.invocation : 0) + (is_first ? 0 : random % 2);
+    case spv::BuiltInSubgroupLocalInvocationId:
+      return (lane == 0 ? inputs.invocation : 0) + (is_first ? 0 : random % 2);
     default: return std::nullopt;
   }
 }
@@ -163,7 +164,8 @@ Place World::address_of(Global variable) {
   if (realm == Realm::input && module_.types[info.type].storage == spv::StorageClassInput) {
     entry->second = place_input(variable);
   } else {
-    entry->second = realm == Realm::local ? memory_.fresh_local() : memory_.variable(name_of(variable), realm);
+    entry->second =
+        realm == Realm::local ? memory_.fresh_local() : memory_.variable(name_of(variable), realm);
   }
   return entry->second;
 }

@@ -17,9 +17,42 @@ std::vector<std::pair<std::string_view, uint64_t>> Rulebook::counts() const {
   return sorted;
 }
 
-void Rulebook::refuse(std::string_view name) {
+Rulebook Rulebook::afresh() const {
+  Rulebook rules(tables_, user_rules_);
+  rules.is_refused_ = is_refused_;
+  rules.refused_names_ = refused_names_;
+  return rules;
+}
+
+bool Rulebook::take(std::string_view name) {
+  if (made_ == limit_) return false;
+  if (++made_ == limit_)
+    warnings_.push_back(format("rewrite {}, the last within the limit, is {}", made_, name));
+  return true;
+}
+
+bool Rulebook::count(const Rule& rule) {
+  if (!take(rule.name)) return false;
+  ++counts_[index_of(rule)];
+  return true;
+}
+
+bool Rulebook::admit_generated(std::string_view generator) {
+  return std::ranges::count(refused_names_, generator) == 0 && take(generator);
+}
+
+bool Rulebook::refuse(std::string_view name) {
+  refused_names_.emplace_back(name);
+  bool is_known = false;
   for (const Rule& rule : tables_.rules) {
-    if (rule.name == name) is_refused_[index_of(rule)] = true;
+    if (rule.name == name) is_refused_[index_of(rule)] = is_known = true;
+  }
+  return is_known;
+}
+
+void Rulebook::refuse_all_but(std::span<const std::string_view> names) {
+  for (const Rule& rule : tables_.rules) {
+    if (std::ranges::count(names, rule.name) == 0) is_refused_[index_of(rule)] = true;
   }
 }
 

@@ -182,11 +182,14 @@ class Replacement {
 }  // namespace
 
 Value build_replacement(Builder& builder, const Match& match, const Inst& root, Growth growth) {
-  if (!builder.rules().allows(*match.rule)) return {};
+  Rulebook& rules = builder.rules();
+  if (!rules.allows(*match.rule)) return {};
+  if (rules.witness != nullptr) rules.witness->begin(*match.rule);
   Replacement replacement(builder, match, root);
-  const Value value = replacement.build();
-  if (!value || (growth == Growth::refused && replacement.is_longer_than_root())) return {};
-  builder.rules().count(*match.rule);
+  Value value = replacement.build();
+  if (!value || (growth == Growth::refused && replacement.is_longer_than_root()) || !rules.count(*match.rule))
+    value = {};
+  if (rules.witness != nullptr) rules.witness->end(builder, root, value);
   return value;
 }
 

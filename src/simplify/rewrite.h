@@ -21,6 +21,16 @@ class Rewriter {
   bool has_looped_ = false;
 };
 
+// Is told of each attempt to build a replacement. Attempts nest, since the builder rewrites the parts in
+// turn.
+class RewriteWitness {
+ public:
+  virtual ~RewriteWitness() = default;
+  virtual void begin(const Rule& rule) = 0;
+  // `replacement` is none if the attempt came to nothing.
+  virtual void end(const Builder& builder, const Inst& root, Value replacement) = 0;
+};
+
 enum class Growth : uint8_t { allowed, refused };
 
 // None if the replacement would need a guard that the root has not, a capability that the module has not,

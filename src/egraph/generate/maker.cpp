@@ -107,7 +107,7 @@ Value Maker::matrix(std::span<const Value> columns) {
 }
 
 void Maker::offer(Value other, std::string_view generator) {
-  if (is_in_range_) graph_.offer(root_, other, generator);
+  if (is_in_range_ && graph_.rules().admit_generated(generator)) graph_.offer(root_, other, generator);
 }
 
 }  // namespace satura

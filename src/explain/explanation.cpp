@@ -1,0 +1,133 @@
+#include "explain/explanation.h"
+
+#include <algorithm>
+#include <map>
+
+#include "explain/markup.h"
+#include "ir/spirv_names.h"
+#include "support/format.h"
+
+namespace satura {
+namespace {
+
+constexpr std::string_view kStyle = R"(
+body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; margin: 0 auto; padding: 8px 24px 32px; max-width: 1400px }
+h1 { font-size: 22px; overflow-wrap: anywhere } h2 { font-size: 18px; margin-top: 28px }
+h3 { font-size: 14px; margin: 18px 0 4px; color: #55606e; overflow-wrap: anywhere }
+code, pre { font: 13px/1.45 ui-monospace, monospace; overflow-wrap: anywhere }
+.change, .obstacle { border: 1px solid #d8dde4; border-radius: 6px; margin: 6px 0; padding: 8px 12px }
+.obstacle { background: #fff8e6; border-color: #ecd9a0 }
+.pair { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 12px }
+.pair > code { padding: 4px 8px; border-radius: 4px; background: #fdf0ef }
+.pair > code + code { background: #eaf7ee }
+.chain { margin: 6px 0 0; color: #55606e } .chain code { color: #1c2430 }
+pre { background: #f5f7f9; padding: 12px; margin: 0; overflow: auto; max-height: 85vh; border-radius: 6px }
+summary { cursor: pointer; color: #1659b5 } details div { overflow-x: auto; text-align: center }
+)";
+
+struct Group {
+  std::vector<const Change*> changes;
+  std::vector<const Obstacle*> obstacles;
+};
+
+std::map<SourceLine, Group> by_line(const Explanation& explanation) {
+  std::map<SourceLine, Group> groups;
+  for (const Change& change : explanation.changes) groups[change.line].changes.push_back(&change);
+  for (const Obstacle& obstacle : explanation.obstacles) groups[obstacle.line].obstacles.push_back(&obstacle);
+  return groups;
+}
+
+std::string heading(const SourceLine& line) {
+  return line.number == 0 ? "without a source line" : format("{}:{}", line.file, line.number);
+}
+
+std::string times(uint32_t count) { return count == 1 ? "" : format(" ({} times)", count); }
+
+std::string chain_of(const Change& change, bool is_markup) {
+  std::string text;
+  for (const Link& link : change.chain) {
+    text += format("{}{} ({})", text.empty() ? "by " : ", ",
+                   is_markup ? "<code>" + escape(link.name) + "</code>" : link.name,
+                   link.is_exact ? "exact" : "inexact");
+  }
+  const std::string gain = change.saved < 0 ? format("costs {:g} to save elsewhere", -change.saved)
+                                            : format("saves {:g}", change.saved);
+  return format("{}; {}{}", text, gain, times(change.times));
+}
+
+std::string summary(const Explanation& explanation) {
+  size_t count = 0, inexact = 0;
+  double saved = 0;
+  for (const Change& change : explanation.changes) {
+    count += change.times;
+    inexact += std::ranges::all_of(change.chain, &Link::is_exact) ? 0 : change.times;
+    saved += change.saved * change.times;
+  }
+  return format("Expressions changed: {}, of which inexactly: {}. Estimated cost saved: {:g}.", count,
+                inexact, saved);
+}
+
+}  // namespace
+
+SourceLine source_line(const Module& module, Origin origin) {
+  if (!origin || !module.origins[origin].line) return {};
+  const Carried& line = module.forms[module.origins[origin].line].inst;
+  const auto global_at = [&](const Carried& inst, size_t i) {
+    const bool is_global = i < inst.operands.size() && inst.operands[i].kind == Operand::Kind::global;
+    return is_global ? &module.globals[Global(inst.operands[i].word)] : nullptr;
+  };
+  const auto string_at = [&](const Carried& inst, size_t i) {
+    const GlobalInfo* string = global_at(inst, i);
+    return string != nullptr ? decode_string(string->carried.operands) : std::string();
+  };
+  if (line.opcode == spv::OpLine && line.operands.size() > 1)
+    return {string_at(line, 0), line.operands[1].word};
+
+  // The operands of a DebugLine and of its DebugSource follow the set and the instruction's number.
+  const GlobalInfo* source = global_at(line, 2);
+  const GlobalInfo* number = global_at(line, 3);
+  if (source == nullptr || number == nullptr || number->lanes.empty()) return {};
+  return {string_at(source->carried, 2), static_cast<uint32_t>(number->lanes[0])};
+}
+
+std::string to_text(const Explanation& explanation) {
+  std::string text;
+  for (const auto& [line, group] : by_line(explanation)) {
+    text += heading(line) + "\n";
+    for (const Change* change : group.changes)
+      text += format("  - {}\n  + {}\n    {}\n", change->before, change->after, chain_of(*change, false));
+    for (const Obstacle* obstacle : group.obstacles)
+      text += format("  ! {}{}\n", obstacle->cause, times(obstacle->times));
+  }
+  return text + summary(explanation) + "\n";
+}
+
+std::string to_html(const Explanation& explanation, std::string_view title) {
+  std::string page = page_head(title, kStyle);
+  page += format("<h1>{}</h1>\n<p>{} <a href=\"#versions\">Both versions</a> follow the changes.</p>\n",
+                 escape(title), summary(explanation));
+  const auto best = std::ranges::max_element(explanation.changes, {}, [](const Change& change) {
+    return std::pair(change.is_from_search, change.saved);
+  });
+  for (const auto& [line, group] : by_line(explanation)) {
+    page += format("<h3>{}</h3>\n", escape(heading(line)));
+    for (const Change* change : group.changes) {
+      page += format(R"(<div class="change"><div class="pair"><code>{}</code><code>{}</code></div>)"
+                     R"(<p class="chain">{}</p>)",
+                     escape(change->before), escape(change->after), chain_of(*change, true));
+      if (!change->picture.empty())
+        page += format("<details{}><summary>The e-graph of this value</summary><div>{}</div></details>",
+                       change == &*best ? " open" : "", change->picture);
+      page += "</div>\n";
+    }
+    for (const Obstacle* obstacle : group.obstacles)
+      page += format("<p class=\"obstacle\">In the way: {}{}</p>\n", escape(obstacle->cause),
+                     times(obstacle->times));
+  }
+  return page + format(
+                    "<div class=\"pair\" id=\"versions\"><h2>Before</h2><h2>After</h2>"
+                    "<pre>{}</pre><pre>{}</pre></div>\n",
+                    escape(explanation.before), escape(explanation.after));
+}
+
+}  // namespace satura

@@ -1,0 +1,89 @@
+#include "explain/obstacles.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "analysis/pointers.h"
+#include "support/format.h"
+
+namespace satura {
+namespace {
+
+constexpr size_t kMostAccessesSearched = 64;
+
+bool could_be_regrouped(Op op) {
+  return op == Op::fadd || op == Op::fsub || op == Op::fmul || has(op, kApproximate);
+}
+
+// The store that lies between a load and the last access through the same pointer.
+Value store_in_the_way(const Module& module, const Body& body, const std::vector<Value>& accesses,
+                       Value pointer) {
+  Value store;
+  for (const Value earlier : accesses | std::views::reverse | std::views::take(kMostAccessesSearched)) {
+    const Value other = body[earlier].arg(0);
+    if (other == pointer) return store;
+    if (!store && body[earlier].op == Op::store &&
+        (alias_mask(module, body, other) & alias_mask(module, body, pointer)) != 0 &&
+        may_overlap(module, body, other, pointer))
+      store = earlier;
+  }
+  return {};
+}
+
+void find_in(const Module& module, const Body& body, std::vector<Obstacle>& obstacles) {
+  std::vector<Value> accesses;  // Those that always come before this point.
+  std::vector<size_t> region_starts;
+  for (const Value value : body.values()) {
+    const Inst& inst = body[value];
+    const auto note = [&](std::string cause) {
+      obstacles.push_back({source_line(module, inst.origin), std::move(cause)});
+    };
+    if (has(inst.op, kOpens)) region_starts.push_back(accesses.size());
+    if (has(inst.op, kArm) || inst.op == Op::end) accesses.resize(region_starts.back());
+    if (inst.op == Op::end) region_starts.pop_back();
+
+    if (could_be_regrouped(inst.op) && !inst.flags.has_any(flag::kInexact))
+      note(
+          "a float operation must stay as written: it is precise, feeds an invariant output, or is exact by "
+          "a flag");
+    if (inst.op != Op::load && inst.op != Op::store) continue;
+    if (inst.flags.has(flag::kOrdered)) {
+      note("a volatile or coherent access must stay");
+    } else if (const Value store =
+                   inst.op == Op::load ? store_in_the_way(module, body, accesses, inst.arg(0)) : Value()) {
+      const uint32_t line = source_line(module, body[store].origin).number;
+      note(format("a value is loaded again, since a store {} may alias it",
+                  line != 0 ? format("on line {}", line) : "in between"));
+    }
+    accesses.push_back(value);
+  }
+}
+
+}  // namespace
+
+void find_obstacles(const Search& search, std::vector<Obstacle>& obstacles) {
+  const Graph& graph = search.graph;
+  if (search.is_spent)
+    obstacles.push_back(
+        {{},
+         format("the search spent its budget of {} new forms for each instruction{}",
+                search.budget.nodes_per_value, search.options.is_thorough ? "" : "; -O3 has a larger one")});
+  for (const Value value : graph.focus().values) {
+    if (graph.care(value) < Care::steps || !could_be_regrouped(graph[value].op)) continue;
+    Obstacle obstacle{source_line(graph.module(), graph[value].origin),
+                      graph.care(value) == Care::hash
+                          ? "the search leaves alone what feeds a hash"
+                          : "the search leaves alone steps whose rounding decides a result"};
+    // Each round of the search meets them again.
+    const auto is_same = [&](const Obstacle& other) {
+      return other.line == obstacle.line && other.cause == obstacle.cause;
+    };
+    if (std::ranges::none_of(obstacles, is_same)) obstacles.push_back(std::move(obstacle));
+  }
+}
+
+void find_obstacles(const Module& module, std::vector<Obstacle>& obstacles) {
+  for (const Function& function : module.functions) find_in(module, function.body, obstacles);
+}
+
+}  // namespace satura
