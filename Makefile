@@ -1,5 +1,5 @@
 # Each target installs what it needs and then calls CMake. CMAKE_FLAGS adds to CMake's arguments.
-.PHONY: all demo test test-ports package windows prove sanitize figures speed fuzz soak lint format clean
+.PHONY: all demo test test-ports package windows prove pages sanitize figures speed fuzz soak lint format clean
 .NOTPARALLEL:
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -56,6 +56,11 @@ windows:
 
 prove: all
 	@build/satura prove
+
+pages:
+	@scripts/setup pages
+	@$(build_tools)
+	@tests/pages/run
 
 figures:
 	@scripts/setup figures

@@ -30,10 +30,11 @@ if(NOT SATURA_BUILD_COMMANDS)
 endif()
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(nlohmann_json REQUIRED)
 add_tool(satura)
-target_link_libraries(satura PRIVATE CLI11::CLI11 Threads::Threads)
-# CLI11's code runs once, and is slow to optimize.
-set_source_files_properties(satura/commands.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(satura PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+# The code of CLI11 and of JSON runs once, and is slow to optimize.
+set_source_files_properties(satura/commands.cpp satura/report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 if(SATURA_BUILD_PROVER)
   # The linker keeps the first copy of each inline function, and the prover is built without optimization.
   target_link_libraries(satura PRIVATE satura_core satura_prover)

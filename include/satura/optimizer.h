@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -58,6 +59,10 @@ struct Options {
   bool inline_all = false;        // Within a limit on the growth. Simplifies, too.
   bool unroll_marked = false;     // Every loop that says `Unroll`, within the same. Simplifies, too.
   bool verify_each_pass = false;  // Turns a pass that breaks the IR into an internal error that names it.
+
+  // For finding the rewrite that spoils a picture; see docs/troubleshooting.md.
+  std::vector<std::string> disabled_rules;  // Rules, or generators of the search.
+  std::optional<uint64_t> rewrite_limit;    // A warning names the last rewrite within it.
 };
 
 enum class Status {

@@ -63,6 +63,17 @@ void check_id_bound(OptionFlags& /*flags*/, Value bound) {
     fail<InvalidOptions>("--max-id-bound takes a number of at least 4194303, not {:?}", bound);
 }
 
+void disable_rule(OptionFlags& flags, Value name) {
+  flags.options.disabled_rules.emplace_back(name);
+  flags.implies_level = true;
+}
+
+void limit_rewrites(OptionFlags& flags, Value count) {
+  flags.options.rewrite_limit = parse_number(count);
+  if (!flags.options.rewrite_limit) fail<InvalidOptions>("--rewrite-limit takes a number, not {:?}", count);
+  flags.implies_level = true;
+}
+
 template <Level kLevel>
 void set_level(OptionFlags& flags, Value /*value*/) {
   flags.level = kLevel;
@@ -110,6 +121,8 @@ constexpr Flag<OptionFlags> kFlags[] = {
     {"--exact", raise_exactness<Exactness::all>},
     {"--invariant-position", raise_exactness<Exactness::position>},
     {"--specialize", add_specialized, Takes::value},
+    {"--disable-rule", disable_rule, Takes::value},
+    {"--rewrite-limit", limit_rewrites, Takes::value},
     {"--out-of-ssa",
      [](OptionFlags& flags, Value) { flags.options.out_of_ssa = flags.implies_level = true; }},
     {"--option",

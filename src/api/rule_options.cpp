@@ -1,10 +1,19 @@
 #include "api/rule_options.h"
 
+#include <algorithm>
+
+#include "egraph/generate/generators.h"
 #include "support/error.h"
 
 namespace satura {
 
-ChosenRules::ChosenRules(const Options& options) : rulebook_(load(options)) {}
+ChosenRules::ChosenRules(const Options& options) : rulebook_(load(options)), limit_(options.rewrite_limit) {
+  for (const std::string& name : options.disabled_rules) {
+    if (!rulebook_.refuse(name) && std::ranges::count(generator::kAll, name) == 0)
+      fail("there is no rule {:?} to disable; --stats and satura explain give the names", name);
+  }
+  if (limit_) rulebook_.set_limit(*limit_);
+}
 
 Rulebook ChosenRules::load(const Options& options) {
   if (options.rules.empty() && options.target_options.empty()) return Rulebook();
@@ -31,6 +40,8 @@ Rulebook ChosenRules::load(const Options& options) {
 std::vector<std::string> ChosenRules::warnings() const {
   std::vector<std::string> all = skipped_;
   all.insert(all.end(), rulebook_.warnings().begin(), rulebook_.warnings().end());
+  if (limit_ && rulebook_.rewrites_made() < *limit_)
+    all.push_back(format("the limit was not reached: {} rewrites were made", rulebook_.rewrites_made()));
   return all;
 }
 

@@ -13,7 +13,7 @@ namespace satura {
 
 class ChosenRules {
  public:
-  // Throws InvalidInput for a mistake in a file, or an option that no rule names.
+  // Throws InvalidInput for a mistake in a file, an option that no rule names, or an unknown rule.
   explicit ChosenRules(const Options& options);
 
   Rulebook& rulebook() { return rulebook_; }
@@ -26,6 +26,7 @@ class ChosenRules {
   std::unique_ptr<RuleSet> set_;  // None while the built-in tables will do.
   std::vector<std::string> skipped_;
   Rulebook rulebook_;
+  std::optional<uint64_t> limit_;
 };
 
 }  // namespace satura

@@ -1,7 +1,6 @@
 #include "explain/obstacles.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "analysis/pointers.h"
 #include "support/format.h"
@@ -19,7 +18,8 @@ bool could_be_regrouped(Op op) {
 Value store_in_the_way(const Module& module, const Body& body, const std::vector<Value>& accesses,
                        Value pointer) {
   Value store;
-  for (const Value earlier : accesses | std::views::reverse | std::views::take(kMostAccessesSearched)) {
+  for (size_t i = 1; i <= std::min(accesses.size(), kMostAccessesSearched); ++i) {
+    const Value earlier = accesses[accesses.size() - i];
     const Value other = body[earlier].arg(0);
     if (other == pointer) return store;
     if (!store && body[earlier].op == Op::store &&

@@ -116,7 +116,7 @@ class Picture {
       if (boxes_.size() < kMostBoxesForOthers && boxes_[box].forms.size() < kMostForms)
         form_of(box, graph_[way].node, graph_[way].source);
     }
-    std::ranges::stable_partition(boxes_[box].forms, [&](const FormBox& form) { return form.node == node; });
+    std::ranges::stable_sort(boxes_[box].forms, {}, [&](const FormBox& form) { return form.node != node; });
   }
 
   // Each box lies below all its users. Equal forms can use each other, so there is a limit.

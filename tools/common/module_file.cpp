@@ -7,6 +7,7 @@
 
 #include "common/system.h"
 #include "support/error.h"
+#include "text/parser.h"
 
 namespace satura::tool {
 
@@ -65,6 +66,7 @@ void report(std::string_view severity, std::string_view text) {
 }
 
 std::string describe_failure(std::string_view place, const std::exception& error) {
+  if (dynamic_cast<const InvalidText*>(&error) != nullptr) return error.what();
   const bool is_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
   const bool is_internal = dynamic_cast<const InternalError*>(&error) != nullptr;
   return format("{}{}{}{}", place, place.empty() ? "" : ": ", is_internal ? "internal error: " : "",

@@ -4,9 +4,15 @@
 #include <cstdio>
 #include <optional>
 
+#include "api/rule_options.h"
+#include "api/transform.h"
+#include "common/load.h"
 #include "common/module_file.h"
 #include "common/system.h"
+#include "common/verdict.h"
+#include "passes/preserve.h"
 #include "spirv/reader.h"
+#include "spirv/writer.h"
 #include "support/error.h"
 #include "text/printer.h"
 
@@ -50,11 +56,45 @@ std::string describe_code(std::span<const uint32_t> before, std::span<const uint
   }
 }
 
+// The passes run on the text's own module, since SPIR-V cannot always say that a float has no freedoms.
+Result optimize_text(Module module, const Options& options) {
+  ChosenRules rules(options);
+  const PipelineOptions pipeline = pipeline_options(options, rules.rulebook());
+  preserve(module, {options.preserve_bindings, options.preserve_interface, options.preserve_spec_constants});
+  run_pipeline(module, pipeline);
+
+  Options rest = options;
+  rest.level = Level::copy;
+  rest.legalize_hlsl = rest.inline_all = rest.unroll_marked = rest.out_of_ssa = false;
+  rest.rules = {};
+  rest.target_options = rest.disabled_rules = {};
+  rest.rewrite_limit = std::nullopt;
+  Result result = optimize(write_spirv(module, pipeline.level == Level::none ? Unused::keep : Unused::drop), rest);
+  for (std::string& warning : rules.warnings()) result.warnings.push_back(std::move(warning));
+  for (const auto& [rule, count] : rules.rulebook().counts()) result.rule_counts.push_back({std::string(rule), count});
+  return result;
+}
+
+std::vector<uint32_t> as_words(Module module) { return write_spirv(module, Unused::keep); }
+
+void check(std::string_view bytes, const std::string& place, const Options& options, Result& result) {
+  Verdict verdict;
+  try {
+    verdict = check_modules(load_module(bytes, place, options), read_spirv(result.words));
+  } catch (const Unsupported& error) {
+    verdict.text = format("cannot tell: {}", error.what());
+  }
+  if (verdict.kind == Verdict::different) fail<std::runtime_error>("--check: the output is {}", verdict.text);
+  if (verdict.kind == Verdict::cannot_tell) result.warnings.push_back("--check " + verdict.text);
+}
+
 }  // namespace
 
-Result optimize_module(std::span<const uint32_t> words, const OptimizerFlags& flags) {
+Result optimize_module(std::string_view bytes, const std::string& place, const OptimizerFlags& flags) {
+  const bool is_text = is_ir_text(bytes);
+  const std::vector<uint32_t> words = is_text ? as_words(load_module(bytes, place, flags.options)) : to_words(bytes);
   const auto start = std::chrono::steady_clock::now();
-  Result result = optimize(words, flags.options);
+  Result result = is_text ? optimize_text(load_module(bytes, place, flags.options), flags.options) : optimize(words, flags.options);
   const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
 
   std::string text;
@@ -66,6 +106,7 @@ Result optimize_module(std::span<const uint32_t> words, const OptimizerFlags& fl
     text += format("{} words became {} in {:.3f} ms\n", words.size(), result.words.size(), time.count());
   std::fwrite(text.data(), 1, text.size(), stderr);
   if (flags.validates) validate(words, result, flags);
+  if (flags.checks && result.status == Status::optimized) check(bytes, place, flags.options, result);
   return result;
 }
 

@@ -74,6 +74,7 @@ constexpr Flag<State> kFlags[] = {
     {"-Oconfig", take_config, Takes::value},
     {"--rules", add_rules, Takes::value},
     {"--validate", set<&OptimizerFlags::validates>},
+    {"--check", set<&OptimizerFlags::checks>},
     {"--stats", set<&OptimizerFlags::prints_stats>},
     {"--print-all", set<&OptimizerFlags::prints_code>},
     {"--time-report", set<&OptimizerFlags::prints_time>},

@@ -13,7 +13,7 @@ namespace satura::tool {
 struct OptimizerFlags {
   Options options;
   std::vector<std::string> validator_flags;
-  bool validates = false, prints_stats = false, prints_code = false, prints_time = false;
+  bool validates = false, checks = false, prints_stats = false, prints_code = false, prints_time = false;
   std::vector<std::string> others;  // The arguments that are none of these flags, in order.
 };
 

@@ -15,7 +15,7 @@ namespace {
 constexpr const char* kHelp = R"(Usage: satura-opt [FLAGS] [INPUT] -o OUTPUT
 Optimizes a SPIR-V module. It takes the flags of spirv-opt: see man satura-opt.
 
-  INPUT                A binary module. None or - is standard input.
+  INPUT                A binary module, or IR text. None or - is standard input.
   -o OUTPUT            Replaced whole or not at all. - is standard output.
   -O, -Os              Optimize for speed, or for size. With no flag, copy.
   -O3, -O1, -O0        Search longer; only simplify; only read and write.
@@ -31,7 +31,9 @@ Optimizes a SPIR-V module. It takes the flags of spirv-opt: see man satura-opt.
   --rules FILE         Add rewrite rules. --option NAME turns on guarded ones.
   -Oconfig=FILE        Read more flags from a file.
   --validate           Also check the input and the output with spirv-val.
-  --stats              Print how often each rule fired.
+  --check              Run the input and the output, and fail if they differ.
+  --stats, --disable-rule NAME, --rewrite-limit N
+                       Count the rules that fire; leave one out; stop after N.
   --version, --help
 )";
 
@@ -78,7 +80,7 @@ int run(int count, char** arguments) {
     const std::string input = command.input.value_or("-");
     const std::string output = command.output.value_or("-");
     place = input_name(input);
-    const Result result = optimize_module(to_words(read_file(input)), flags);
+    const Result result = optimize_module(read_file(input), place, flags);
     if (result.status == Status::invalid_options) {
       report("error", result.message);
       return 1;

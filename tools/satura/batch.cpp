@@ -12,6 +12,7 @@
 #include "common/module_file.h"
 #include "common/optimize_module.h"
 #include "common/system.h"
+#include "satura/report.h"
 #include "support/error.h"
 
 namespace satura::tool {
@@ -25,6 +26,7 @@ struct Job {
   Status status = Status::invalid_input;
   std::string error;
   std::vector<std::string> warnings;
+  ReportRow row;
 };
 
 std::vector<Job> find_jobs(const fs::path& input, const fs::path& output) {
@@ -54,15 +56,29 @@ std::vector<Job> find_jobs(const fs::path& input, const fs::path& output) {
   return jobs;
 }
 
+void measure_baseline(const BatchCommand& command, Job& job) {
+  const std::string path = (command.baseline / job.path).string();
+  try {
+    job.row.baseline = command.baseline.empty() ? job.row.input : measure_module(read_file(path));
+  } catch (const std::exception& error) {
+    job.row.message = job.warnings.emplace_back("not compared: " + describe_failure(path, error));
+  }
+}
+
 void run_job(const BatchCommand& command, Job& job) {
   std::string place = (command.input / job.path).string();
   try {
-    const Result result = optimize_module(to_words(read_file(place)), command.flags);
+    const std::string bytes = read_file(place);
+    const Result result = optimize_module(bytes, place, command.flags);
     if (!result.ok()) throw std::runtime_error(result.message);
     for (const std::string& warning : result.warnings)
       job.warnings.push_back(format("{}: {}", place, warning));
     if (result.status == Status::unchanged)
-      job.warnings.push_back(format("{}: left unchanged: {}", place, result.message));
+      job.row.message = job.warnings.emplace_back(format("{}: left unchanged: {}", place, result.message));
+    if (!command.reports.empty()) {
+      job.row.input = measure_module(bytes);
+      measure_baseline(command, job);
+    }
 
     const fs::path target = command.output / job.path;
     place = target.string();
@@ -72,6 +88,7 @@ void run_job(const BatchCommand& command, Job& job) {
     write_file(place, to_bytes(result.words));
     job.status = result.status;
     job.bytes_after = to_bytes(result.words).size();
+    if (!command.reports.empty()) job.row.output = measure_module(to_bytes(result.words));
   } catch (const std::exception& error) {
     job.error = describe_failure(place, error);
   }
@@ -124,6 +141,18 @@ void run_jobs(const BatchCommand& command, std::vector<Job>& jobs) {
   work();
 }
 
+std::string make_report(const BatchCommand& command, const std::vector<Job>& jobs, const fs::path& file) {
+  std::vector<ReportRow> rows;
+  for (const Job& job : jobs) {
+    ReportRow& row = rows.emplace_back(job.row);
+    row.name = job.path.generic_string();
+    row.status = !job.error.empty() ? "failed" : job.status == Status::unchanged ? "unchanged" : "optimized";
+    if (!job.error.empty()) row.message = job.error;
+  }
+  const std::string baseline = command.baseline.empty() ? "their inputs" : command.baseline.string();
+  return file.extension() == ".json" ? report_as_json(rows, baseline) : report_as_page(rows, baseline);
+}
+
 std::string summary(const std::vector<Job>& jobs, double seconds) {
   uintmax_t before = 0, after = 0;
   for (const Job& job : jobs) {
@@ -146,6 +175,13 @@ int run(const BatchCommand& command) {
     if (const Result trial = optimize({}, command.flags.options); trial.status == Status::invalid_options)
       throw std::runtime_error(trial.message);
 
+    for (const std::string& file : command.reports) {
+      if (!file.ends_with(".html") && !file.ends_with(".json"))
+        fail<std::runtime_error>("{}: the name of a report ends in .html or .json", file);
+    }
+    place = command.baseline.string();
+    if (!place.empty() && !fs::is_directory(command.baseline)) fail<std::runtime_error>("it is not a folder");
+
     place = command.input.string();
     std::vector<Job> jobs = find_jobs(command.input, command.output);
     if (jobs.empty()) fail<std::runtime_error>("the folder holds no .spv file");
@@ -153,6 +189,10 @@ int run(const BatchCommand& command) {
     for (const Job& job : jobs) {
       for (const std::string& warning : job.warnings) report("warning", warning);
       if (!job.error.empty()) report("error", job.error);
+    }
+    for (const std::string& file : command.reports) {
+      place = file;
+      write_file(file, make_report(command, jobs, file));
     }
     place = output_name("-");
     write_file(

@@ -17,14 +17,24 @@ constexpr const char* kHelp =
     R"(Looks into SPIR-V modules, optimizes folders and proves rules. For one module, use satura-opt.
 
 Usage: satura print [FLAGS] [INPUT]
-       satura batch DIR -o OUT [-j N] [FLAGS]
+       satura explain [--html FILE] [FLAGS] [INPUT]
+       satura check [--effort N] [--seed N] ORIGINAL CHANGED
+       satura batch DIR -o OUT [-j N] [--report FILE] [--baseline DIR] [FLAGS]
        satura prove [-v] [--timeout SECONDS] [FILE...]
 
   print        Show a module as IR text: as it is read, or after the passes of a level.
   INPUT        A binary module or IR text. None or - is standard input.
+  explain      List each expression that changes, the rules that did it, and what stood in the way.
+  --html FILE  Write that as a page, with both versions and pictures of the e-graph.
+  check        Run two modules on the same inputs. The exit status is 0 if no difference is found,
+               1 if one is, 2 for a bad file, and 3 if satura cannot tell.
+  --effort N   Try N times as many inputs, for N times as long.
+  --seed N     Start with other inputs.
   batch        Optimize every .spv file under DIR into the same place under OUT.
-  FLAGS        Those of satura-opt. If none asks for any work, batch takes -O.
+  FLAGS        Those of satura-opt. If none asks for any work, explain and batch take -O.
   -j N         Use N threads. The default is one for each core.
+  --report F   Write each shader's change to F, an .html or .json file. May be repeated.
+  --baseline D Report against the modules under D, not against the inputs.
   prove        Check the rules of these files with a solver; of none, the built-in ones.
   -v           List every rule, with the time that it took.
   --timeout S  Give up on one question to the solver after S seconds. The default is 60.
@@ -35,7 +45,7 @@ Usage: satura print [FLAGS] [INPUT]
 // The optimizer's flags are taken out of the arguments before CLI11 sees the rest.
 OptimizerFlags take_flags(std::vector<std::string>& arguments) {
   const std::string name = arguments.empty() ? "" : arguments.front();
-  if (name != "print" && name != "batch") return {};
+  if (name != "print" && name != "explain" && name != "batch") return {};
   OptimizerFlags flags = take_optimizer_flags(arguments, name == "print" ? Level::none : Level::saturate);
   arguments = flags.others;
   return flags;
@@ -49,12 +59,26 @@ Command parse(CLI::App& app, std::vector<std::string> arguments) {
   PrintCommand text{.flags = flags};
   app.add_subcommand("print")->add_option("INPUT", text.input);
 
+  ExplainCommand explanation{.flags = flags};
+  CLI::App& explain = *app.add_subcommand("explain");
+  explain.add_option("INPUT", explanation.input);
+  explain.add_option("--html", explanation.page);
+
+  CheckCommand pair;
+  CLI::App& check = *app.add_subcommand("check");
+  check.add_option("ORIGINAL", pair.original)->required();
+  check.add_option("CHANGED", pair.changed)->required();
+  check.add_option("--effort", pair.effort)->check(CLI::Range(1U, 1000000U));
+  check.add_option("--seed", pair.seed);
+
   BatchCommand tree{.flags = flags};
-  std::string input, output;
+  std::string input, output, baseline;
   CLI::App& batch = *app.add_subcommand("batch");
   batch.add_option("DIR", input)->required();
   batch.add_option("-o", output)->required();
   batch.add_option("-j", tree.threads)->check(CLI::Range(1U, 1024U));
+  CLI::Option* reports = batch.add_option("--report", tree.reports)->allow_extra_args(false);
+  batch.add_option("--baseline", baseline)->needs(reports);
 
   ProveCommand proof;
   CLI::App& prove = *app.add_subcommand("prove");
@@ -69,12 +93,15 @@ Command parse(CLI::App& app, std::vector<std::string> arguments) {
   } catch (const CLI::ParseError& error) {
     // A misspelt flag or command explains a missing one, so it comes first.
     const std::vector<std::string> unknown = app.remaining(true);
-    if (error.get_exit_code() != 0 && !unknown.empty()) fail_unknown_argument(unknown.front(), {"--timeout"});
+    if (error.get_exit_code() != 0 && !unknown.empty()) fail_unknown_argument(unknown.front(), {"--timeout", "--html", "--effort", "--seed", "--report", "--baseline"});
     throw;
   }
+  if (check.parsed()) return pair;
+  if (explain.parsed()) return explanation;
   if (prove.parsed()) return proof;
   tree.input = input;
   tree.output = output;
+  tree.baseline = baseline;
   if (batch.parsed()) return tree;
   return text;
 }
@@ -82,6 +109,7 @@ Command parse(CLI::App& app, std::vector<std::string> arguments) {
 }  // namespace
 
 Command parse_command(std::vector<std::string> arguments) {
+  const Exit failure{!arguments.empty() && arguments.front() == "check" ? CheckCommand::kTrouble : 1};
   CLI::App app("", "satura");
   try {
     return parse(app, std::move(arguments));
@@ -93,9 +121,10 @@ Command parse_command(std::vector<std::string> arguments) {
     return Exit{0};
   } catch (const CLI::ParseError& error) {
     report("error", satura::format("{} (see satura --help)", error.what()));
-    return Exit{1};
+    return failure;
   } catch (const std::exception& error) {
-    return Exit{report_failure("", error)};
+    report_failure("", error);
+    return failure;
   }
 }
 

@@ -20,8 +20,23 @@ struct PrintCommand {
   OptimizerFlags flags;
 };
 
+struct ExplainCommand {
+  std::string input = "-";
+  std::string page;  // None for text on standard output.
+  OptimizerFlags flags;
+};
+
+struct CheckCommand {
+  // The exit status for a bad file or command line, since 1 means a difference.
+  static constexpr int kTrouble = 2;
+
+  std::string original, changed;
+  uint32_t effort = 1, seed = 0;
+};
+
 struct BatchCommand {
-  std::filesystem::path input, output;
+  std::filesystem::path input, output, baseline;
+  std::vector<std::string> reports;
   OptimizerFlags flags;
   unsigned threads = 0;  // Zero for one on each core.
 };
@@ -32,7 +47,7 @@ struct ProveCommand {
   bool is_verbose = false;
 };
 
-using Command = std::variant<Exit, PrintCommand, BatchCommand, ProveCommand>;
+using Command = std::variant<Exit, PrintCommand, ExplainCommand, CheckCommand, BatchCommand, ProveCommand>;
 
 Command parse_command(std::vector<std::string> arguments);
 

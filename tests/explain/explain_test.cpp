@@ -1,0 +1,130 @@
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "api/pipeline.h"
+#include "explain/phrasing.h"
+#include "explain/recorder.h"
+#include "explain/replay.h"
+#include "passes/dead_code.h"
+#include "simplify/builder.h"
+#include "spirv/reader.h"
+#include "tests/support/tools.h"
+#include "text/parser.h"
+
+namespace satura::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+Replay::Names names_in(const Change& change) {
+  Replay::Names names;
+  for (const Link& link : change.chain) names.emplace_back(link.name);
+  return names;
+}
+
+// Applies each chain, and nothing else, to the code as it stood. Without its first step a chain must fail.
+class Replayer : public Recorder {
+ public:
+  void end(const Builder& builder, const Inst& root, Value replacement) override {
+    const size_t known = changes().size();
+    Recorder::end(builder, root, replacement);
+    if (changes().size() == known) return;
+    const Change& change = changes().back();
+    Replay::Names names = names_in(change);
+    EXPECT_EQ(rebuild(builder, root, names), change.after) << change.before;
+    std::erase(names, change.chain.front().name);
+    EXPECT_NE(rebuild(builder, root, names), change.after) << change.before;
+  }
+
+  void replay(const Search& search) {
+    size_t next = changes().size();
+    note(search);
+    const std::vector<Value> nodes = changed_nodes(search);
+    Replay replay(search, nodes);
+    for (const Value node : nodes) {
+      const Change& change = changes().at(next++);
+      EXPECT_TRUE(replay.arrives(names_in(change), node)) << change.before << " to " << change.after;
+      EXPECT_FALSE(replay.arrives({}, node)) << change.before;
+    }
+  }
+
+ private:
+  static std::string rebuild(const Builder& first, const Inst& root, const Replay::Names& names) {
+    Body body;
+    for (const Value value : first.body().values()) body.add(first.body()[value], first.body()[value].args());
+    Rulebook rules = first.rules().afresh();
+    rules.refuse_all_but(names);
+    Builder second(first.module(), body, body.size(), rules);
+    for (const Value value : body.values()) second.instruction_set().adopt(value, is_leaf(body[value].op));
+    const Value result = second.build(root, root.args());
+    return Phrasing(first.module(), body, root, result).after();
+  }
+};
+
+Explanation explain(Module module, Level level = Level::saturate) {
+  Replayer replayer;
+  Rulebook rules;
+  rules.witness = &replayer;
+  run_pipeline(module, {.level = level, .rules = &rules, .on_search = [&](const Search& search) { replayer.replay(search); }});
+  remove_dead_code(module);
+  return replayer.explain(module);
+}
+
+TEST(Explain, EachChainReplays) {
+  std::vector<std::filesystem::path> files = {source_dir() / "examples/lighting.frag"};
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(source_dir() / "tests/files")) {
+    const std::string folder = entry.path().parent_path().filename();
+    if (entry.path().extension() == ".ir" && (folder == "saturation" || folder == "simplify"))
+      files.push_back(entry);
+  }
+  size_t searched = 0, simplified = 0, chained = 0;
+  for (const std::filesystem::path& file : files) {
+    SCOPED_TRACE(file);
+    for (const Level level : {Level::saturate, Level::thorough, Level::size}) {
+      Module module = file.extension() == ".ir" ? parse_module(read_text(file)) : read_spirv(compile_glsl(file));
+      for (const Change& change : explain(std::move(module), level).changes) {
+        ++(change.is_from_search ? searched : simplified);
+        chained += change.chain.size() > 1 ? 1 : 0;
+      }
+    }
+  }
+  EXPECT_GE(searched, 30);
+  EXPECT_GE(simplified, 30);
+  EXPECT_GE(chained, 10);
+}
+
+TEST(Explain, GivesLinesChainsAndObstaclesForBothKindsOfDebugInformation) {
+  for (const char* flag : {"-g", "-gVS"}) {
+    const Explanation explanation =
+        explain(read_spirv(compile_glsl(source_dir() / "tests/explain/obstacles.comp", kDefaultEnvironment, {flag})));
+    const std::string text = to_text(explanation);
+    EXPECT_THAT(text, HasSubstr("obstacles.comp:5\n  - x * 1.0\n  + x\n"));
+    EXPECT_THAT(text, HasSubstr("obstacles.comp:6\n  ! a float operation must stay as written"));
+    EXPECT_THAT(text, HasSubstr("a store on line 8 may alias it"));
+    EXPECT_THAT(text, HasSubstr("leaves alone what feeds a hash"));
+    EXPECT_THAT(text, testing::ContainsRegex("- udiv\\(j, 8\\)\n  \\+ ushr\\(j, 3\\)\n    by [a-z_]+ \\(exact\\)"));
+    EXPECT_THAT(text, testing::ContainsRegex("< 9.0\n    by [a-z_]+ \\([a-z]+\\), [a-z_]+ \\(inexact\\)"));
+  }
+}
+
+TEST(Explain, NamesStayTextOnThePage) {
+  const Explanation explanation = explain(parse_module(R"(
+    var @a: ptr<Input, f32> [OpName "<script>"]
+    fn @f(%v: f32x4, %b: f32) -> f32x4 {
+      %a = load @a
+      %wide_a = swizzle %a, %a, %a, %a
+      %wide_b = swizzle %b, %b, %b, %b
+      %t = fmul %v, %wide_a [fast]
+      %r = fmul %t, %wide_b [fast]
+      return %r
+    })"));
+  const std::string page = to_html(explanation, "<script>.spv");
+  EXPECT_THAT(page, HasSubstr(">&lt;script&gt;</text>"));
+  EXPECT_THAT(page, HasSubstr("class=\"extracted\""));
+  EXPECT_THAT(page, Not(HasSubstr("<script>")));
+}
+
+}  // namespace
+}  // namespace satura::test

@@ -1,0 +1,98 @@
+#include "satura/inspect.h"
+
+#include <exception>
+#include <string>
+
+#include "api/rule_options.h"
+#include "api/transform.h"
+#include "common/load.h"
+#include "common/module_file.h"
+#include "common/system.h"
+#include "common/verdict.h"
+#include "explain/recorder.h"
+#include "passes/dead_code.h"
+#include "text/printer.h"
+
+namespace satura::tool {
+namespace {
+
+// `work` keeps the place up to date for the message, should it fail.
+template <class Work>
+int reporting_failure(int failure_status, Work work) {
+  std::string place;
+  try {
+    return work(place);
+  } catch (const std::exception& error) {
+    report_failure(place, error);
+  }
+  return failure_status;
+}
+
+Module load(const std::string& path, const Options& options, std::string& place) {
+  place = input_name(path);
+  return load_module(read_file(path), place, options);
+}
+
+void write(const std::string& path, std::string_view text, std::string& place) {
+  place = output_name(path);
+  write_file(path, text);
+}
+
+void optimize_in_place(Module& module, const Options& options, ChosenRules& rules, Recorder* recorder) {
+  PipelineOptions pipeline = pipeline_options(options, rules.rulebook());
+  pipeline.verify_each_pass = true;
+  rules.rulebook().witness = recorder;
+  if (recorder != nullptr) pipeline.on_search = [recorder](const Search& search) { recorder->note(search); };
+  run_pipeline(module, pipeline);
+  if (pipeline.level != Level::none) remove_dead_code(module);
+  for (const std::string& warning : rules.warnings()) report("warning", warning);
+}
+
+}  // namespace
+
+int run(const PrintCommand& command) {
+  return reporting_failure(1, [&](std::string& place) {
+    ChosenRules rules(command.flags.options);
+    Module module = load(command.input, command.flags.options, place);
+    optimize_in_place(module, command.flags.options, rules, nullptr);
+    write("-", print_module(module), place);
+    return 0;
+  });
+}
+
+int run(const ExplainCommand& command) {
+  return reporting_failure(1, [&](std::string& place) {
+    ChosenRules rules(command.flags.options);
+    Module module = load(command.input, command.flags.options, place);
+    std::string before = command.page.empty() ? "" : print_module(module);
+    Recorder recorder;
+    optimize_in_place(module, command.flags.options, rules, &recorder);
+    Explanation explanation = recorder.explain(module);
+    if (command.page.empty()) {
+      write("-", to_text(explanation), place);
+      return 0;
+    }
+    explanation.before = std::move(before);
+    explanation.after = print_module(module);
+    write(command.page, to_html(explanation, input_name(command.input)), place);
+    return 0;
+  });
+}
+
+int run(const CheckCommand& command) {
+  return reporting_failure(CheckCommand::kTrouble, [&](std::string& place) {
+    Verdict verdict;
+    try {
+      const Module original = load(command.original, {.level = Level::none}, place);
+      const Module changed = load(command.changed, {.level = Level::none}, place);
+      place.clear();
+      verdict = check_modules(original, changed, command.effort, command.seed);
+    } catch (const Unsupported& error) {
+      verdict = {Verdict::cannot_tell, format("cannot tell: {}: {}", place, error.what())};
+    }
+    write("-", verdict.text + "\n", place);
+    return int{verdict.kind};
+  });
+}
+
+}  // namespace satura::tool

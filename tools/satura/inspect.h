@@ -1,0 +1,12 @@
+// The commands that look into modules. Each returns the exit status.
+#pragma once
+
+#include "satura/commands.h"
+
+namespace satura::tool {
+
+int run(const PrintCommand& command);
+int run(const ExplainCommand& command);
+int run(const CheckCommand& command);
+
+}  // namespace satura::tool
