@@ -50,7 +50,8 @@ std::string signature_of(const Module& module, const Carried& inst) {
   for (const Operand& operand : inst.operands) {
     // An offset that has become constant may be marked so.
     const bool has_offset = is_image && (operand.word & spv::ImageOperandsOffsetMask) != 0;
-    constexpr uint32_t kBothOffsets = uint32_t{spv::ImageOperandsOffsetMask} | spv::ImageOperandsConstOffsetMask;
+    constexpr uint32_t kBothOffsets =
+        uint32_t{spv::ImageOperandsOffsetMask} | spv::ImageOperandsConstOffsetMask;
     if (operand.kind == Operand::Kind::literal)
       text += format(" {}", has_offset ? operand.word ^ kBothOffsets : operand.word);
     if (operand.kind != Operand::Kind::global) continue;

@@ -67,7 +67,9 @@ Explanation explain(Module module, Level level = Level::saturate) {
   Replayer replayer;
   Rulebook rules;
   rules.witness = &replayer;
-  run_pipeline(module, {.level = level, .rules = &rules, .on_search = [&](const Search& search) { replayer.replay(search); }});
+  run_pipeline(module, {.level = level, .rules = &rules, .on_search = [&](const Search& search) {
+                          replayer.replay(search);
+                        }});
   remove_dead_code(module);
   return replayer.explain(module);
 }
@@ -83,7 +85,8 @@ TEST(Explain, EachChainReplays) {
   for (const std::filesystem::path& file : files) {
     SCOPED_TRACE(file);
     for (const Level level : {Level::saturate, Level::thorough, Level::size}) {
-      Module module = file.extension() == ".ir" ? parse_module(read_text(file)) : read_spirv(compile_glsl(file));
+      Module module =
+          file.extension() == ".ir" ? parse_module(read_text(file)) : read_spirv(compile_glsl(file));
       for (const Change& change : explain(std::move(module), level).changes) {
         ++(change.is_from_search ? searched : simplified);
         chained += change.chain.size() > 1 ? 1 : 0;
@@ -97,14 +100,15 @@ TEST(Explain, EachChainReplays) {
 
 TEST(Explain, GivesLinesChainsAndObstaclesForBothKindsOfDebugInformation) {
   for (const char* flag : {"-g", "-gVS"}) {
-    const Explanation explanation =
-        explain(read_spirv(compile_glsl(source_dir() / "tests/explain/obstacles.comp", kDefaultEnvironment, {flag})));
+    const Explanation explanation = explain(
+        read_spirv(compile_glsl(source_dir() / "tests/explain/obstacles.comp", kDefaultEnvironment, {flag})));
     const std::string text = to_text(explanation);
     EXPECT_THAT(text, HasSubstr("obstacles.comp:5\n  - x * 1.0\n  + x\n"));
     EXPECT_THAT(text, HasSubstr("obstacles.comp:6\n  ! a float operation must stay as written"));
     EXPECT_THAT(text, HasSubstr("a store on line 8 may alias it"));
     EXPECT_THAT(text, HasSubstr("leaves alone what feeds a hash"));
-    EXPECT_THAT(text, testing::ContainsRegex("- udiv\\(j, 8\\)\n  \\+ ushr\\(j, 3\\)\n    by [a-z_]+ \\(exact\\)"));
+    EXPECT_THAT(text,
+                testing::ContainsRegex("- udiv\\(j, 8\\)\n  \\+ ushr\\(j, 3\\)\n    by [a-z_]+ \\(exact\\)"));
     EXPECT_THAT(text, testing::ContainsRegex("< 9.0\n    by [a-z_]+ \\([a-z]+\\), [a-z_]+ \\(inexact\\)"));
   }
 }

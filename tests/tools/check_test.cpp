@@ -1,4 +1,5 @@
-// Each case is a shader with a blank in it. Filled one way it must survive -O, and another way must be caught.
+// Each case is a shader with a blank in it. Filled one way it must survive -O, and another way must be
+// caught.
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -82,7 +83,8 @@ TEST_F(Check, CatchesASubgroupOperationHoistedOutOfABranch) {
 }
 
 TEST_F(Check, CatchesASubgroupOperationMovedOutOfALoop) {
-  catches("comp", kSubgroups, "for (uint k = 0; ; ++k) if (k >= (x & 3)) { data[i] = subgroupAdd(x); break; }",
+  catches("comp", kSubgroups,
+          "for (uint k = 0; ; ++k) if (k >= (x & 3)) { data[i] = subgroupAdd(x); break; }",
           "for (uint k = 0; ; ++k) if (k >= (x & 3)) break; data[i] = subgroupAdd(x);");
 }
 
@@ -135,7 +137,8 @@ TEST_F(Check, CatchesAChangedMeshShader) {
       ?
     })";
   catches("mesh", source, "", "gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 2, 1);");
-  EXPECT_THAT(catches("mesh", source, "", "gl_MeshVerticesEXT[2].gl_Position.z = 0;"), HasSubstr("[2][built-in 0][2]"));
+  EXPECT_THAT(catches("mesh", source, "", "gl_MeshVerticesEXT[2].gl_Position.z = 0;"),
+              HasSubstr("[2][built-in 0][2]"));
 }
 
 TEST_F(Check, KnowsMembersByTheirOffsets) {
@@ -172,8 +175,8 @@ TEST_F(Check, SaysHowMuchItReached) {
 }
 
 TEST_F(Check, ShowsTheInputsAndBothValues) {
-  const Finished finished =
-      check_texts("fn @f(%x: i32) -> i32 {\n%y = sdiv %x, 4\nreturn %y\n}", "fn @f(%x: i32) -> i32 {\n%y = sshr %x, 2\nreturn %y\n}");
+  const Finished finished = check_texts("fn @f(%x: i32) -> i32 {\n%y = sdiv %x, 4\nreturn %y\n}",
+                                        "fn @f(%x: i32) -> i32 {\n%y = sshr %x, 2\nreturn %y\n}");
   EXPECT_EQ(finished.status, 1);
   EXPECT_THAT(finished.out, testing::ContainsRegex("result is -.*, not .*\n  argument 0 = -"));
 }

@@ -38,8 +38,8 @@ class Report : public testing::Test {
 
 TEST_F(Report, ComparesWithTheInputs) {
   ASSERT_EQ(batch({"--report", json_, "--report", page_}).status, 0);
-  const std::string totals = R"("bytes":{"baseline":)" + std::to_string(8 * example_.size()) + R"(,"output":)" +
-                             std::to_string(8 * optimize(example_).words.size());
+  const std::string totals = R"("bytes":{"baseline":)" + std::to_string(8 * example_.size()) +
+                             R"(,"output":)" + std::to_string(8 * optimize(example_).words.size());
   EXPECT_THAT(json_without_spaces(), HasSubstr(totals));
   EXPECT_THAT(json_without_spaces(), HasSubstr(R"("helped":2,"hurt":0,"same":0)"));
   EXPECT_THAT(read_text(page_), HasSubstr("&lt;b&gt;"));
@@ -58,7 +58,8 @@ TEST_F(Report, ComparesWithABaselineAndNamesWhatItLacks) {
 
 TEST_F(Report, RefusesBadFlagsBeforeAnyWork) {
   EXPECT_THAT(batch({"--report", scratch_ / "report.txt"}).err, HasSubstr("ends in .html or .json"));
-  EXPECT_THAT(batch({"--report", json_, "--baseline", scratch_ / "none"}).err, HasSubstr("none: it is not a folder"));
+  EXPECT_THAT(batch({"--report", json_, "--baseline", scratch_ / "none"}).err,
+              HasSubstr("none: it is not a folder"));
   EXPECT_FALSE(std::filesystem::exists(scratch_ / "out"));
 }
 

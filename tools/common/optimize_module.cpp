@@ -69,9 +69,11 @@ Result optimize_text(Module module, const Options& options) {
   rest.rules = {};
   rest.target_options = rest.disabled_rules = {};
   rest.rewrite_limit = std::nullopt;
-  Result result = optimize(write_spirv(module, pipeline.level == Level::none ? Unused::keep : Unused::drop), rest);
+  Result result =
+      optimize(write_spirv(module, pipeline.level == Level::none ? Unused::keep : Unused::drop), rest);
   for (std::string& warning : rules.warnings()) result.warnings.push_back(std::move(warning));
-  for (const auto& [rule, count] : rules.rulebook().counts()) result.rule_counts.push_back({std::string(rule), count});
+  for (const auto& [rule, count] : rules.rulebook().counts())
+    result.rule_counts.push_back({std::string(rule), count});
   return result;
 }
 
@@ -92,9 +94,11 @@ void check(std::string_view bytes, const std::string& place, const Options& opti
 
 Result optimize_module(std::string_view bytes, const std::string& place, const OptimizerFlags& flags) {
   const bool is_text = is_ir_text(bytes);
-  const std::vector<uint32_t> words = is_text ? as_words(load_module(bytes, place, flags.options)) : to_words(bytes);
+  const std::vector<uint32_t> words =
+      is_text ? as_words(load_module(bytes, place, flags.options)) : to_words(bytes);
   const auto start = std::chrono::steady_clock::now();
-  Result result = is_text ? optimize_text(load_module(bytes, place, flags.options), flags.options) : optimize(words, flags.options);
+  Result result = is_text ? optimize_text(load_module(bytes, place, flags.options), flags.options)
+                          : optimize(words, flags.options);
   const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
 
   std::string text;

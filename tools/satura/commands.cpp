@@ -93,7 +93,9 @@ Command parse(CLI::App& app, std::vector<std::string> arguments) {
   } catch (const CLI::ParseError& error) {
     // A misspelt flag or command explains a missing one, so it comes first.
     const std::vector<std::string> unknown = app.remaining(true);
-    if (error.get_exit_code() != 0 && !unknown.empty()) fail_unknown_argument(unknown.front(), {"--timeout", "--html", "--effort", "--seed", "--report", "--baseline"});
+    if (error.get_exit_code() != 0 && !unknown.empty())
+      fail_unknown_argument(unknown.front(),
+                            {"--timeout", "--html", "--effort", "--seed", "--report", "--baseline"});
     throw;
   }
   if (check.parsed()) return pair;

@@ -11,6 +11,7 @@
 #include "common/verdict.h"
 #include "explain/recorder.h"
 #include "passes/dead_code.h"
+#include "support/error.h"
 #include "text/printer.h"
 
 namespace satura::tool {
