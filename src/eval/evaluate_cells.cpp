@@ -91,6 +91,8 @@ class CellDomain {
   // These two are about the lane that is set next.
   void approximate_if(Bool p) { pending_ = std::max({pending_, p.certainty, open_if(p.value)}); }
   void undefined_if(uint32_t /*lane*/, Bool p) {
+    // Drivers follow the formula for reversed edges too, and shaders rely on it.
+    if (op_ == Op::fsmoothstep) return;
     pending_ = std::max(pending_, p.value ? Certainty::undefined : p.certainty);
   }
   void trap_if(Bool p) {

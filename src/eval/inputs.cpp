@@ -28,6 +28,7 @@ double draw_float(Style style, uint64_t random) {
     case Style::repeating: return static_cast<double>(random % 5) * 0.75 - 0.75;
     case Style::tame:
     case Style::edges: return random % 2 == 0 ? fraction : 8 * fraction - 4;
+    case Style::sizes: return std::ldexp(fraction, static_cast<int>(seed / 8 % 10));
     default: return fraction;
   }
 }

@@ -20,7 +20,7 @@ enum class Style : uint8_t {
   repeating,  // A few numbers, so that they are often equal.
   // The rest look like what an application passes: floats between 0 and 1, small invocation ids, and integers
   small,  // from 1 to 4,
-  sizes,  // that are powers of two up to 64,
+  sizes,  // that are powers of two up to 64, beside floats up to 512,
   flags,  // that are 0 or 1,
   equal,  // or that are all the same.
 };

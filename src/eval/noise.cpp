@@ -1,5 +1,8 @@
 #include "eval/noise.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "eval/inputs.h"
 #include "support/bits.h"
 
@@ -16,12 +19,22 @@ uint64_t hash_step(Op op, std::span<const CellOperand> operands) {
   return step;
 }
 
+// Steps such as 1 - 1 occur in both modules by chance.
+bool is_commonplace(std::span<const CellOperand> operands) {
+  return std::ranges::all_of(operands, [](const CellOperand& operand) {
+    return std::ranges::all_of(operand.cells, [](const Cell& cell) {
+      const double size = cell.sort == Sort::floating ? std::abs(decode_float(cell.bits, cell.width)) : 0;
+      return size == 0 || size == 1;
+    });
+  });
+}
+
 }  // namespace
 
 Hazard Noise::evaluate(const Module& module, const Inst& inst, std::span<const CellOperand> operands,
                        std::span<Cell> result) {
   const uint64_t step = hash_step(inst.op, operands);
-  if (is_recording_) recorded_.insert(step);
+  if (is_recording_ && !is_commonplace(operands)) recorded_.insert(step);
   const Flags flags = recorded_.contains(step) ? inst.flags - flag::kInexact : inst.flags;
   const Hazard hazard = evaluate_cells(module, inst.op, flags, operands, module.types[inst.type], result);
   uint64_t random = scramble(seed_, step);

@@ -25,7 +25,7 @@ uint64_t canonical_bits(const Cell& cell) {
 // Between 0 and 1, with a slope of 2.
 double triangle_wave(double x) { return 2 * std::abs(x - std::floor(x) - 0.5); }
 
-Cell smooth_function(const Cell& blank, uint64_t key, std::span<const Cell> operands) {
+Cell smooth_function(const Cell& blank, uint64_t key, std::span<const Cell> operands, bool is_signed) {
   for (const Cell& operand : operands)
     key = scramble(key, is_finite_float(operand) ? 0 : canonical_bits(operand));
   double sum = fraction_of(key), error = 0;
@@ -36,8 +36,9 @@ Cell smooth_function(const Cell& blank, uint64_t key, std::span<const Cell> oper
     sum += triangle_wave(slope * decode_float(operand.bits, operand.width) + fraction_of(scramble(key, 1)));
     error += 4 * slope * operand.error;
   }
-  Cell cell = blank.with_bits(encode_float(triangle_wave(sum), blank.width));
-  if (error > 0) cell.error = 2 * error + (blank.width == 16 ? 0x1p-10 : 0x1p-23);
+  const double scale = is_signed ? 2 : 1;
+  Cell cell = blank.with_bits(encode_float(scale * triangle_wave(sum) + 1 - scale, blank.width));
+  if (error > 0) cell.error = scale * 2 * error + (blank.width == 16 ? 0x1p-10 : 0x1p-23);
   return cell;
 }
 
@@ -65,6 +66,8 @@ std::string signature_of(const Module& module, const Carried& inst) {
 
 void unknown_function(const Inputs& inputs, uint64_t key, std::span<const Cell> operands,
                       std::span<Cell> result) {
+  // Most images hold values from 0 to 1, but not all.
+  const bool is_signed = inputs.seed % 3 == 2;
   Certainty certainty = Certainty::known;
   bool has_error = false;
   uint64_t whole = key;
@@ -76,7 +79,7 @@ void unknown_function(const Inputs& inputs, uint64_t key, std::span<const Cell> 
   for (size_t i = 0; i < result.size(); ++i) {
     Cell& cell = result[i];
     const bool is_smooth = cell.sort == Sort::floating;
-    cell = is_smooth ? smooth_function(cell, scramble(scramble(key, inputs.seed), i), operands)
+    cell = is_smooth ? smooth_function(cell, scramble(scramble(key, inputs.seed), i), operands, is_signed)
                      : inputs.draw(cell, scramble(whole, i));
     cell.certainty = has_error && !is_smooth ? std::max(certainty, Certainty::open) : certainty;
   }

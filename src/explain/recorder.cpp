@@ -112,8 +112,9 @@ void Recorder::note(const Search& search) {
         .saved = static_cast<double>(saved) / (search.options.goal == Goal::speed ? cost::kPlain : 1),
         .is_from_search = true,
         .picture = draw_graph(search, node, phrasing)};
-    for (const std::string_view name : replay.chain_of(node))
-      change.chain.push_back(link_for(graph.rules(), name));
+    const Replay::Names chain = replay.chain_of(node);
+    change.replays = replay.arrives(chain, node);
+    for (const std::string_view name : chain) change.chain.push_back(link_for(graph.rules(), name));
     changes_.push_back(std::move(change));
   }
 }

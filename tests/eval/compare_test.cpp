@@ -94,6 +94,21 @@ TEST(Compare, FloatsWithFreedomsMayRoundDifferentlyAndNoMore) {
                         "%q = fdiv %x, 0.75; %r = ftrunc %q", "f32"));
 }
 
+TEST(Compare, HoldsAReversedSmoothstepToItsFormula) {
+  EXPECT_TRUE(
+      is_caught("%r = fsmoothstep 0.3, 0.0, %x [fast]", "%r = fsmoothstep 0.4, 0.0, %x [fast]", "f32"));
+}
+
+TEST(Compare, AStepThatBothTakeByChanceStillRounds) {
+  const std::string start = "%big = fmul %y, 1e7 [fast]; %s = fstep 0.0, %z; %t = fsub 1.0, %s [fast];";
+  const Comparison comparison =
+      compare_modules(module_of(start + "%r = fmix %x, %big, %t [fast]", "f32"),
+                      module_of(start + "%d = fsub %x, %big; %p = fmul %d, %s; %r = fadd %big, %p", "f32"),
+                      {.estimates_rounding = true});
+  EXPECT_EQ(comparison.difference, "");
+  EXPECT_GT(comparison.conclusive_runs, 0);
+}
+
 TEST(Compare, SeesMemory) {
   EXPECT_TRUE(may_become("store @p, %i; store @p, %j", "store @p, %j", "void"));
   EXPECT_TRUE(may_become("%v = load @p; store @p, %v", "", "void"));

@@ -77,8 +77,10 @@ Explanation explain(Module module, Level level = Level::saturate) {
 TEST(Explain, EachChainReplays) {
   std::vector<std::filesystem::path> files = {source_dir() / "examples/lighting.frag"};
   for (const auto& entry : std::filesystem::recursive_directory_iterator(source_dir() / "tests/files")) {
-    const std::string folder = entry.path().parent_path().filename();
-    if (entry.path().extension() == ".ir" && (folder == "saturation" || folder == "simplify"))
+    const std::filesystem::path kind = entry.path().extension();
+    if (kind != ".ir" && kind != ".frag" && kind != ".vert") continue;
+    const std::string text = read_text(entry);
+    if (text.find("error:") == std::string::npos && text.find("needs:") == std::string::npos)
       files.push_back(entry);
   }
   size_t searched = 0, simplified = 0, chained = 0;

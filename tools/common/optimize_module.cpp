@@ -58,6 +58,7 @@ std::string describe_code(std::span<const uint32_t> before, std::span<const uint
 
 // The passes run on the text's own module, since SPIR-V cannot always say that a float has no freedoms.
 Result optimize_text(Module module, const Options& options) {
+  if (Result trial = optimize({}, options); trial.status == Status::invalid_options) return trial;
   ChosenRules rules(options);
   const PipelineOptions pipeline = pipeline_options(options, rules.rulebook());
   preserve(module, {options.preserve_bindings, options.preserve_interface, options.preserve_spec_constants});

@@ -6,8 +6,8 @@
 namespace satura::tool {
 
 Verdict check_modules(const Module& original, const Module& changed, uint32_t effort, uint32_t seed) {
-  constexpr uint32_t kRuns = 96;
-  constexpr uint64_t kMostSteps = 500'000, kStepBudget = 1'500'000;
+  constexpr uint32_t kRuns = 400;
+  constexpr uint64_t kMostSteps = 500'000, kStepBudget = 2'000'000;
   Comparison found;
   try {
     found = compare_modules(original, changed,
