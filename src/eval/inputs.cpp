@@ -21,7 +21,7 @@ uint64_t draw_integer(Style style, uint64_t seed, uint64_t random) {
   }
 }
 
-double draw_float(Style style, uint64_t random) {
+double draw_float(Style style, uint64_t seed, uint64_t random) {
   const double fraction = fraction_of(random);
   switch (style) {
     case Style::wild: return std::ldexp(2 * fraction - 1, static_cast<int>(random % 25) - 12);
@@ -70,7 +70,7 @@ Cell Inputs::draw(const Cell& blank, uint64_t key) const {
     return blank.with_bits(edge_value(blank.sort, blank.width, random));
   }
   if (blank.sort == Sort::floating)
-    return blank.with_bits(encode_float(draw_float(chosen, random), blank.width));
+    return blank.with_bits(encode_float(draw_float(chosen, seed, random), blank.width));
   return blank.with_bits(draw_integer(chosen, seed, random) & low_mask(blank.width));
 }
 

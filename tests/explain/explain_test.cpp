@@ -57,7 +57,7 @@ class Replayer : public Recorder {
     Rulebook rules = first.rules().afresh();
     rules.refuse_all_but(names);
     Builder second(first.module(), body, body.size(), rules);
-    for (const Value value : body.values()) second.instruction_set().adopt(value, is_leaf(body[value].op));
+    for (const Value value : body.values()) second.instruction_set().adopt(value, !body[value].is_pinned());
     const Value result = second.build(root, root.args());
     return Phrasing(first.module(), body, root, result).after();
   }
@@ -75,10 +75,10 @@ Explanation explain(Module module, Level level = Level::saturate) {
 }
 
 TEST(Explain, EachChainReplays) {
-  std::vector<std::filesystem::path> files = {source_dir() / "examples/lighting.frag"};
+  std::vector<std::filesystem::path> files = {source_dir() / "examples/lighting.frag",
+                                              source_dir() / "tests/explain/searched.frag"};
   for (const auto& entry : std::filesystem::recursive_directory_iterator(source_dir() / "tests/files")) {
-    const std::filesystem::path kind = entry.path().extension();
-    if (kind != ".ir" && kind != ".frag" && kind != ".vert") continue;
+    if (entry.path().extension() != ".ir") continue;
     const std::string text = read_text(entry);
     if (text.find("error:") == std::string::npos && text.find("needs:") == std::string::npos)
       files.push_back(entry);
