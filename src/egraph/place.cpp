@@ -31,11 +31,13 @@ class Placer {
       const Value value(index);
       if (is_floating(value)) facts_[value].next = std::exchange(facts_[facts_[value].slot].first, value);
     }
+    // A dead construct goes whole, since it would be left with an undefined condition.
+    bool keeps_params = true;
     for (const Value value : body_.values()) {
       for (Value next = facts_[value].first; next; next = facts_[next].next) copy_with_operands(next);
       const Op op = body_[value].op;
-      const bool is_structure = op == Op::param || is_marker(op) || is_terminator(op);
-      if (is_structure || (body_[value].is_pinned() && live_[value] != 0)) copy_with_operands(value);
+      if (is_marker(op)) keeps_params = live_[value] != 0;
+      if (op == Op::param ? keeps_params : body_[value].is_pinned() && live_[value] != 0) copy_with_operands(value);
     }
     return std::move(placed_);
   }
