@@ -16,7 +16,6 @@ struct satura_prepared {
 
 namespace {
 
-using satura::Result;
 using satura::Status;
 
 static_assert(SATURA_OPTIMIZED == static_cast<int>(Status::optimized) &&

@@ -25,14 +25,15 @@ class Encoder {
 
     z3::expr_vector holds(context_), defined(context_), differs(context_);
     if (instance_.condition) {
-      for (const Lane& lane : lanes_[instance_.condition]) holds.push_back(lane.value && !lane.is_poison);
+      for (const SymbolicLane& lane : lanes_[instance_.condition])
+        holds.push_back(lane.value && !lane.is_poison);
     }
     claim_.condition = z3::mk_and(holds);
     for (const Value constant : instance_.new_constants) {
-      for (const Lane& lane : lanes_[constant]) holds.push_back(!lane.is_poison);
+      for (const SymbolicLane& lane : lanes_[constant]) holds.push_back(!lane.is_poison);
     }
     for (size_t i = 0; i < lanes_[instance_.pattern].size(); ++i) {
-      const Lane &before = lanes_[instance_.pattern][i], &after = lanes_[instance_.replacement][i];
+      const SymbolicLane &before = lanes_[instance_.pattern][i], &after = lanes_[instance_.replacement][i];
       defined.push_back(!before.is_poison);
       differs.push_back(!before.is_poison && (after.is_poison || !agree(before, after)));
     }
@@ -46,7 +47,7 @@ class Encoder {
  private:
   const TypeInfo& type_of(Value value) const { return module_.types[instance_.body[value].type]; }
 
-  z3::expr agree(const Lane& before, const Lane& after) {
+  z3::expr agree(const SymbolicLane& before, const SymbolicLane& after) {
     if (!before.value.is_fpa()) return before.value == after.value;
     const uint32_t bits = type_of(instance_.pattern).bits;
     const Number x(theory_, before.value, bits), y(theory_, after.value, bits);
@@ -64,7 +65,7 @@ class Encoder {
     return Number::literal(theory_, decode_float(word, type.bits), type.bits).term();
   }
 
-  Lane unknown(Value param, bool may_be_poison) {
+  SymbolicLane unknown(Value param, bool may_be_poison) {
     const TypeInfo& type = type_of(param);
     const bool is_real = type.sort == Sort::floating && theory_.is_over_reals();
     const z3::expr symbol = theory_.fresh(type.sort == Sort::boolean ? context_.bool_sort()
@@ -76,16 +77,16 @@ class Encoder {
     return {Number::from_bits(theory_, {symbol}).term(), is_poison};
   }
 
-  Lane param(Value value, uint32_t lane) {
+  SymbolicLane param(Value value, uint32_t lane) {
     const auto question = std::ranges::find(instance_.questions, value, &Instance::Question::answer);
     if (question == instance_.questions.end()) {
-      Lane input = unknown(value, !instance_.is_folded(value));
+      SymbolicLane input = unknown(value, !instance_.is_folded(value));
       if (instance_.is_folded(value) && input.value.is_bv()) claim_.integer_constants.push_back(input.value);
       return input;
     }
-    const Lane& asked = lanes_[question->first][lane % lanes_[question->first].size()];
+    const SymbolicLane& asked = lanes_[question->first][lane % lanes_[question->first].size()];
     const bool is_constant = instance_.is_folded(question->first);
-    Lane answer = unknown(value, false);
+    SymbolicLane answer = unknown(value, false);
     const TypeInfo& type = type_of(question->first);
     if (question->asked == Builtin::is_not_const) {
       if (is_constant) theory_.assume(!answer.value);

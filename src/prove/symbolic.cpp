@@ -71,7 +71,7 @@ class Symbolic {
 
  private:
   z3::expr read(uint32_t operand, uint32_t lane) {
-    const Lane& source = operands_[operand].lanes[lane];
+    const SymbolicLane& source = operands_[operand].lanes[lane];
     const bool is_picked = picks_lanes(op_) && info(op_).operand_shapes[operand].sort == Sort::none;
     if (!is_picked) is_poison_ = either(is_poison_, source.is_poison);
     return reads_.emplace_back(source.value);
@@ -89,7 +89,7 @@ class Symbolic {
     if (op_ == Op::ftan) undefined_if(lane, theory_.elementary(Op::fcos, reads_[0], reads_[0]) == 0);
     if (op_ != Op::normalize) return;
     z3::expr_vector zeros(theory_.context());
-    for (const Lane& other : operands_[0].lanes) zeros.push_back(other.value == 0);
+    for (const SymbolicLane& other : operands_[0].lanes) zeros.push_back(other.value == 0);
     undefined_if(lane, z3::mk_and(zeros));
   }
 
@@ -130,10 +130,10 @@ SymbolicResult evaluate_symbolic(Theory& theory, Op op, const TypeInfo& type,
   if (!picks_lanes(op)) return {computed.result, computed.traps};
 
   // What is known of each lane is picked as the lane is.
-  for (z3::expr Lane::*property : {&Lane::is_poison, &Lane::is_computed}) {
+  for (z3::expr SymbolicLane::*property : {&SymbolicLane::is_poison, &SymbolicLane::is_computed}) {
     for (size_t i = 0; i < operands.size(); ++i) {
       if (info(op).operand_shapes[i].sort != Sort::none) continue;
-      for (Lane& lane : operands[i].lanes) lane.value = lane.*property;
+      for (SymbolicLane& lane : operands[i].lanes) lane.value = lane.*property;
     }
     const Symbolic picked(theory, op, type, operands, role);
     for (size_t i = 0; i < computed.result.size(); ++i) {

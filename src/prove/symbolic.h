@@ -10,12 +10,12 @@
 
 namespace satura {
 
-struct Lane {
+struct SymbolicLane {
   z3::expr value, is_poison;
   // By float arithmetic on the device, which need not keep the payload of a NaN.
   z3::expr is_computed = value.ctx().bool_val(false);
 };
-using SymbolicLanes = std::vector<Lane>;
+using SymbolicLanes = std::vector<SymbolicLane>;
 
 struct SymbolicOperand {
   const TypeInfo* type;

@@ -15,7 +15,7 @@ std::vector<std::string> RuleSet::load(std::string_view file_name, std::string_v
 }
 
 std::vector<std::string> RuleSet::load_nir(const RuleSource& file) {
-  std::vector<Definition> definitions = standard_definitions();
+  std::vector<RuleDefinition> definitions = standard_definitions();
   parse_rule_file(RuleSource("nir", nir_definitions()), definitions);
 
   std::vector<std::string> messages;

@@ -54,7 +54,8 @@ bool parse_whole(std::string_view text, Number& number, Base... base) {
 
 class RuleParser {
  public:
-  RuleParser(const RuleSource& source, std::span<const Token> tokens, std::span<const Definition> definitions)
+  RuleParser(const RuleSource& source, std::span<const Token> tokens,
+             std::span<const RuleDefinition> definitions)
       : source_(source), scope_{TokenCursor(tokens), definitions} {}
 
   RuleSyntax parse() {
@@ -91,7 +92,7 @@ class RuleParser {
   // The rule itself, or the body of a definition that it calls.
   struct Scope {
     TokenCursor cursor;
-    std::span<const Definition> definitions;
+    std::span<const RuleDefinition> definitions;
     std::vector<Name> names;
     const Token* call = nullptr;  // In the rule. It is blamed for all that goes wrong in a definition.
   };
@@ -348,7 +349,7 @@ class RuleParser {
     Term typed = type_suffix();
     if (peek().text == "(") {
       const Operands args = operands([&] { return expression(); });
-      if (const Definition* defined = find_definition(name, args[0]))
+      if (const RuleDefinition* defined = find_definition(name, args[0]))
         return annotated(expand(*defined, name, args), typed, name);
       const auto* found = std::ranges::find(kBuiltinNames, name.text);
       if (found == kBuiltinNames.end()) return add_call(name, operation(typed, name, args));
@@ -377,10 +378,10 @@ class RuleParser {
   }
 
   // The latest that fits, so that a file keeps its own when a later release adds one of that name.
-  const Definition* find_definition(const Token& name, uint8_t first_operand) const {
+  const RuleDefinition* find_definition(const Token& name, uint8_t first_operand) const {
     bool is_defined = false;
     for (size_t i = scope_.definitions.size(); i-- > 0;) {
-      const Definition& defined = scope_.definitions[i];
+      const RuleDefinition& defined = scope_.definitions[i];
       if (defined.name != name.text) continue;
       if (defined.sort == Sort::none || defined.sort == infer_sort(source_, syntax_, first_operand))
         return &defined;
@@ -392,7 +393,7 @@ class RuleParser {
   }
 
   // A body sees only the definitions before its own, so none can recur.
-  uint8_t expand(const Definition& defined, const Token& name, const Operands& args) {
+  uint8_t expand(const RuleDefinition& defined, const Token& name, const Operands& args) {
     if (args.size() != defined.parameters.size()) {
       fail_at(name, format("'{}' takes {} operand{}", name.text, defined.parameters.size(),
                            defined.parameters.size() == 1 ? "" : "s"));
@@ -437,7 +438,7 @@ class RuleParser {
 }  // namespace
 
 RuleSyntax parse_rule(const RuleSource& source, std::span<const Token> tokens,
-                      std::span<const Definition> definitions) {
+                      std::span<const RuleDefinition> definitions) {
   return RuleParser(source, tokens, definitions).parse();
 }
 

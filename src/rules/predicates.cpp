@@ -28,8 +28,8 @@ define is_finite(a)             = is_a_number(a) && !isinf(lowest(a)) && !isinf(
 
 }  // namespace
 
-std::vector<Definition> standard_definitions() {
-  std::vector<Definition> definitions;
+std::vector<RuleDefinition> standard_definitions() {
+  std::vector<RuleDefinition> definitions;
   parse_rule_file(RuleSource("predicates", kPredicates), definitions);
   return definitions;
 }

@@ -105,7 +105,7 @@ bool is_too_large(const RuleSyntax& syntax) {
 
 void RuleSet::load_rules(std::string_view file_name, std::string_view text) {
   const RuleSource source(file_name, text);
-  std::vector<Definition> definitions = standard_definitions();
+  std::vector<RuleDefinition> definitions = standard_definitions();
   for (const RuleSyntax& syntax : parse_rule_file(source, definitions)) {
     if (!syntax.continues_family && strings_.contains(syntax.name.text)) {
       source.fail_at(syntax.name.text, format("there is already a rule '{}'", syntax.name.text));

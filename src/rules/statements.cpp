@@ -31,9 +31,9 @@ class Statement {
   Statement(const RuleSource& source, std::span<const Token> tokens) : source_(source), cursor_(tokens) {}
 
   // define NAME(PARAMETER[@SORT], ...) = EXPRESSION
-  Definition definition() {
+  RuleDefinition definition() {
     expect("define");
-    Definition defined{.name = word()};
+    RuleDefinition defined{.name = word()};
     expect("(");
     do {
       defined.parameters.push_back(word());
@@ -136,7 +136,7 @@ Tokens with_lists_spelled_out(const Tokens& tokens, const std::map<std::string_v
 
 }  // namespace
 
-std::vector<RuleSyntax> parse_rule_file(const RuleSource& source, std::vector<Definition>& definitions) {
+std::vector<RuleSyntax> parse_rule_file(const RuleSource& source, std::vector<RuleDefinition>& definitions) {
   std::vector<RuleSyntax> rules;
   std::map<std::string_view, Tokens> lists;
   const Tokens all = source.tokens();

@@ -34,7 +34,7 @@ struct RuleSyntax {
 };
 
 // A function that a rule may call. Several may share a name if their first parameters differ in sort.
-struct Definition {
+struct RuleDefinition {
   std::string_view name;
   Sort sort = Sort::none;
   std::vector<std::string_view> parameters;
@@ -42,14 +42,14 @@ struct Definition {
 };
 
 // All the rules of a file, with their types. Its definitions are added to `definitions`.
-std::vector<RuleSyntax> parse_rule_file(const RuleSource& source, std::vector<Definition>& definitions);
+std::vector<RuleSyntax> parse_rule_file(const RuleSource& source, std::vector<RuleDefinition>& definitions);
 
 // The predicates that every file may call.
-std::vector<Definition> standard_definitions();
+std::vector<RuleDefinition> standard_definitions();
 
 // `tokens` hold one rule or one member of a family, and end with a token of kind `end`.
 RuleSyntax parse_rule(const RuleSource& source, std::span<const Token> tokens,
-                      std::span<const Definition> definitions);
+                      std::span<const RuleDefinition> definitions);
 
 // Gives every term its type, and every operator its op.
 void infer_types(const RuleSource& source, RuleSyntax& syntax);

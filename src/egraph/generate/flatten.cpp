@@ -51,7 +51,7 @@ Flattener::Role Flattener::role_of(Value node) const {
 Value Flattener::open_way(Value node) const {
   for (WayId way = graph_.first_way(node); way; way = graph_[way].next) {
     const Value other = graph_[way].node;
-    const std::optional<Lane> splat =
+    const std::optional<ValueLane> splat =
         graph_[other].op == Op::swizzle ? splat_in(graph_, other) : std::nullopt;
     if (can_open(splat ? splat->value : other)) return other;
   }

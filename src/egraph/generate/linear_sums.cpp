@@ -57,7 +57,7 @@ class LinearSum {
  private:
   // What a product adds for one lane of its vector. In a sum of vectors, `column` is all lanes of its value.
   struct Column {
-    Lane column, weight;
+    ValueLane column, weight;
   };
 
   void offer_fused(size_t products) {
@@ -184,7 +184,7 @@ class LinearSum {
     Value vector = map ? map->input : product.arg(1);
     if (term.is_negative && !map) vector = maker_.apply(Op::fneg, {vector});
     for (uint32_t i = 0; i < graph_.type_of(vector).lanes; ++i) {
-      Lane column{product.arg(0), i};
+      ValueLane column{product.arg(0), i};
       if (map) {
         std::array<double, kWidestVector> numbers{};
         for (uint32_t row = 0; row < rows_; ++row)
@@ -198,8 +198,8 @@ class LinearSum {
   }
 
   Value product_of(std::span<const Column> columns) {
-    SmallVector<Lane, kWidestVector> left;
-    SmallVector<Lane, kWidestVector> right;
+    SmallVector<ValueLane, kWidestVector> left;
+    SmallVector<ValueLane, kWidestVector> right;
     SmallVector<Value, kWidestVector> vectors;
     for (const auto& [column, weight] : columns) {
       left.push_back(column);
@@ -226,9 +226,9 @@ class LinearSum {
     return sum;
   }
 
-  Lane lane_of(Value scalar) const {
+  ValueLane lane_of(Value scalar) const {
     const Inst& inst = graph_[scalar];
-    return inst.op == Op::swizzle ? Lane{inst.arg(0), inst.lanes()[0]} : Lane{scalar};
+    return inst.op == Op::swizzle ? ValueLane{inst.arg(0), inst.lanes()[0]} : ValueLane{scalar};
   }
 
   // The same work in fewer instructions, when the terms are lanes of one vector.
@@ -239,7 +239,7 @@ class LinearSum {
       const bool is_product =
           inst.op == Op::fmul && !graph_.is_shared(value) && is_free_to_regroup(graph_, value);
       if (is_product) maker_.take_apart(value);
-      Column term{lane_of(is_product ? inst.arg(0) : value), is_product ? lane_of(inst.arg(1)) : Lane()};
+      Column term{lane_of(is_product ? inst.arg(0) : value), is_product ? lane_of(inst.arg(1)) : ValueLane()};
       if (is_product && !columns_.empty() && term.weight.value == columns_[0].column.value)
         std::swap(term.column, term.weight);
       if (!columns_.empty() && term.column.value != columns_[0].column.value) return;

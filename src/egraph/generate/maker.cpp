@@ -30,14 +30,14 @@ double number_in(const Graph& graph, Value constant, uint32_t lane) {
                                      : static_cast<double>(sign_extend(word, type.bits));
 }
 
-std::optional<Lane> splat_in(const Graph& graph, Value node) {
+std::optional<ValueLane> splat_in(const Graph& graph, Value node) {
   const Inst& inst = graph[node];
   if (inst.op == Op::constant) {
     const auto& words = graph.module().globals[inst.global()].lanes;
-    if (std::ranges::count(words, words[0]) == std::ssize(words)) return Lane{node};
+    if (std::ranges::count(words, words[0]) == std::ssize(words)) return ValueLane{node};
   } else if (inst.op == Op::swizzle && std::ranges::count(inst.args(), inst.arg(0)) == inst.arg_count) {
     if (inst.lanes() == LaneMap::splat(inst.lanes()[0], inst.arg_count))
-      return Lane{inst.arg(0), inst.lanes()[0]};
+      return ValueLane{inst.arg(0), inst.lanes()[0]};
   }
   return std::nullopt;
 }
@@ -86,7 +86,7 @@ Value Maker::select_lanes(Value source, LaneMap lanes, uint32_t count) {
   return graph_.builder().swizzle(source, lanes, count, origin_);
 }
 
-Value Maker::gather(std::span<const Lane> lanes) {
+Value Maker::gather(std::span<const ValueLane> lanes) {
   std::array<Value, kWidestVector> sources;
   LaneMap map;
   for (size_t i = 0; i < lanes.size(); ++i) {

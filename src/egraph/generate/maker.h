@@ -10,8 +10,8 @@ namespace satura {
 // Generators leave wider vectors, which only IR text can have, as they are.
 constexpr uint32_t kWidestVector = 4;
 
-struct Lane {
-  bool operator==(const Lane&) const = default;
+struct ValueLane {
+  bool operator==(const ValueLane&) const = default;
 
   Value value;
   uint32_t index = 0;
@@ -29,7 +29,7 @@ bool is_free_to_regroup(const Graph& graph, Value node);
 // The value of a lane of a constant. Integers are signed.
 double number_in(const Graph& graph, Value constant, uint32_t lane);
 // The one lane that all lanes of the node hold.
-std::optional<Lane> splat_in(const Graph& graph, Value node);
+std::optional<ValueLane> splat_in(const Graph& graph, Value node);
 
 class Maker {
  public:
@@ -48,7 +48,7 @@ class Maker {
   Value constant(Type type, std::span<const double> lanes);
   Value scalar(double number) { return constant(scalar_, {&number, 1}); }
   Value select_lanes(Value source, LaneMap lanes, uint32_t count);
-  Value gather(std::span<const Lane> lanes);
+  Value gather(std::span<const ValueLane> lanes);
   Value column(Value matrix, uint32_t index);
   Value matrix(std::span<const Value> columns);
 

@@ -125,7 +125,7 @@ class Regrouper {
 
   void offer(const Candidate& candidate) {
     const Polynomial& polynomial = candidate.polynomial;
-    Style style{.merges_divisors = candidate.reach.spread != Spread::nothing};
+    SynthesisStyle style{.merges_divisors = candidate.reach.spread != Spread::nothing};
     if (is_narrow(graph_.type_of(candidate.root), polynomial.flags)) {
       if (!is_tame(candidate)) return;
       style = {.factors_out = false};
@@ -143,7 +143,7 @@ class Regrouper {
   void split_lanes(Value root, const Factor& mixed) {
     if (graph_.type_of(root).sort != Sort::floating) return;
     const Inst swizzle = graph_[mixed.value];
-    std::array<Lane, kWidestVector> results;
+    std::array<ValueLane, kWidestVector> results;
     SmallVector<Polynomial, kWidestVector> parts;
     Flags flags = graph_[root].flags;
     for (uint32_t first = 0; first < mixed.count; ++first) {
@@ -167,7 +167,7 @@ class Regrouper {
     for (const Polynomial& part : parts)
       values.push_back(synthesize(graph_, maker, part, {.merges_divisors = true}));
     const std::span lanes = std::span(results).first(mixed.count);
-    for (Lane& lane : lanes) lane.value = values[lane.value.index];
+    for (ValueLane& lane : lanes) lane.value = values[lane.value.index];
     maker.offer(maker.gather(lanes), generator::kSplitLanes);
   }
 

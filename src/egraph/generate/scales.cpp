@@ -82,14 +82,14 @@ class Peeler {
     }
     const Scaled inner = source ? peel(source, depth + 1) : Scaled();
     if (!inner.scale) return {vector};
-    SmallVector<Lane, kWidestVector> lanes;
+    SmallVector<ValueLane, kWidestVector> lanes;
     for (uint32_t i = 0; i < inst.arg_count; ++i)
       lanes.push_back({inst.arg(i) == source ? inner.core : inst.arg(i), inst.lanes()[i]});
     return {maker_.gather(lanes), inner.scale};
   }
   // NOLINTEND(misc-no-recursion)
 
-  bool is_modest(const Lane& scale) const {
+  bool is_modest(const ValueLane& scale) const {
     if (graph_[scale.value].op != Op::constant) return false;
     const double number = number_in(graph_, scale.value, scale.index);
     return number >= 1 / kLargestModestScale && number <= kLargestModestScale;
@@ -98,7 +98,7 @@ class Peeler {
   Scaled peel_product(Value vector) {
     const Inst inst = graph_[vector];
     for (size_t i = 2; i-- > (inst.op == Op::fdiv ? 1U : 0U);) {
-      const std::optional<Lane> lane = splat_in(graph_, inst.arg(i));
+      const std::optional<ValueLane> lane = splat_in(graph_, inst.arg(i));
       if (!lane || (is_squared_ && !is_modest(*lane))) continue;
       const Value scale = maker_.gather({&*lane, 1});
       return {inst.arg(1 - i),

@@ -16,7 +16,7 @@ constexpr Operators kOnIntegers{Op::iadd, Op::isub, Op::imul, Op::ineg};
 
 class Synthesis {
  public:
-  Synthesis(Graph& graph, Maker& maker, uint32_t lanes, const Style& style)
+  Synthesis(Graph& graph, Maker& maker, uint32_t lanes, const SynthesisStyle& style)
       : graph_(graph),
         maker_(maker),
         style_(style),
@@ -227,7 +227,7 @@ class Synthesis {
 
   Graph& graph_;
   Maker& maker_;
-  const Style& style_;
+  const SynthesisStyle& style_;
   uint32_t lanes_;
   bool is_integer_;
   Operators ops_;
@@ -235,7 +235,7 @@ class Synthesis {
 
 }  // namespace
 
-Value synthesize(Graph& graph, Maker& maker, const Polynomial& polynomial, const Style& style) {
+Value synthesize(Graph& graph, Maker& maker, const Polynomial& polynomial, const SynthesisStyle& style) {
   return Synthesis(graph, maker, polynomial.lanes, style).build(polynomial.terms);
 }
 

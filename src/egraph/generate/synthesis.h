@@ -7,12 +7,12 @@
 
 namespace satura {
 
-struct Style {
+struct SynthesisStyle {
   bool factors_out = true;
   bool merges_divisors = false;
   const PairCounts* pairs = nullptr;  // Common pairs are grouped first.
 };
 
-Value synthesize(Graph& graph, Maker& maker, const Polynomial& polynomial, const Style& style);
+Value synthesize(Graph& graph, Maker& maker, const Polynomial& polynomial, const SynthesisStyle& style);
 
 }  // namespace satura
