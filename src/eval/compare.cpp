@@ -20,6 +20,7 @@ constexpr uint64_t kStepAllowance = 16;
 constexpr uint64_t kNoisyRuns = 24;
 // How far past its budget the search for one conclusive run may go.
 constexpr uint64_t kPatience = 4;
+constexpr uint32_t kMostPairings = 144;
 constexpr std::string_view kOpenPath = "takes a path that rounding or a NaN decides";
 
 using Traces = std::vector<Trace>;
@@ -107,7 +108,7 @@ class Comparer {
     for (uint64_t seed = options_.first_seed; seed < options_.first_seed + options_.runs; ++seed) {
       if (steps_ / (is_settled ? 1 : kPatience) > options_.step_budget) break;
       ++result_.runs;
-      const Finding finding = try_inputs(
+      const Finding finding = try_pairings(
           {.seed = seed, .style = style_in_turn(seed), .knows_offsets = true, .trusts_names = trusts_names_});
       if (!finding.obstacle.empty()) {
         result_.last_obstacle = last_obstacle = format("{} {}", name, finding.obstacle);
@@ -119,7 +120,8 @@ class Comparer {
       result_.difference = format("{}, seed {}{}", name, seed, finding.difference);
       return;
     }
-    if (!is_settled) result_.unsettled.push_back(last_obstacle);
+    if (!is_settled)
+      result_.unsettled.push_back("no input gave a run that can be compared; on the last, " + last_obstacle);
   }
 
   Traces run(const Module& module, FunctionId function, const Inputs& inputs, uint64_t most_steps) {
@@ -128,12 +130,27 @@ class Comparer {
     return traces;
   }
   Traces run_original(const Inputs& inputs) { return run(original_, from_, inputs, options_.most_steps); }
-  Traces run_changed(const Inputs& inputs) {
+  Traces run_changed(Inputs inputs) {
+    inputs.pairing = 0;
     return run(changed_, to_, inputs, options_.most_steps * kStepAllowance);
+  }
+
+  // An optimizer may reorder nameless variables, so a difference must show however they are paired.
+  Finding try_pairings(Inputs inputs) {
+    Finding first = try_inputs(inputs);
+    for (inputs.pairing = 1; !first.difference.empty() && inputs.pairing < pairings_; ++inputs.pairing) {
+      if (inputs.pairing == kMostPairings) {
+        result_.unsettled.emplace_back("there are too many nameless workgroup variables of one type to pair");
+        return {.obstacle = "differs, unless its workgroup variables were reordered"};
+      }
+      if (Finding other = try_inputs(inputs); other.difference.empty()) return other;
+    }
+    return first;
   }
 
   Finding try_inputs(const Inputs& inputs) {
     const Traces before = run_original(inputs);
+    pairings_ = before.front().pairings;
     const bool is_open = took_open_path(before);
     if (is_open && !options_.estimates_rounding) return {.obstacle = std::string(kOpenPath)};
     Finding finding{.obstacle = obstacle_in(before)};
@@ -206,7 +223,7 @@ class Comparer {
   uint32_t invocations_;
   bool trusts_names_;
   FunctionId from_, to_;
-  uint64_t steps_ = 0;
+  uint64_t steps_ = 0, pairings_ = 1;
   std::map<FunctionId, std::vector<bool>> reached_;
   Comparison result_;
 };

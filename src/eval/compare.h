@@ -27,7 +27,7 @@ struct Comparison {
   // The others prove nothing: the original was undefined, took an open path or did not finish.
   uint32_t conclusive_runs = 0;
   std::string last_obstacle;
-  std::vector<std::string> unsettled;  // An obstacle for each entry point without a conclusive run.
+  std::vector<std::string> unsettled;                   // Why an entry point has no verdict.
   uint32_t instructions = 0, instructions_reached = 0;  // Of the original, by conclusive runs.
 };
 

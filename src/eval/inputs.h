@@ -43,6 +43,7 @@ struct Inputs {
   // gone.
   bool knows_offsets = false;
   bool trusts_names = true;  // Otherwise variables without a binding or a location go by size and order.
+  uint32_t pairing = 0;      // Which order the workgroup variables that nothing tells apart are taken in.
   Noise* noise = nullptr;
 };
 

@@ -31,6 +31,7 @@ struct Trace {
   std::map<std::string, Cell> inputs_read;
   // The workgroup variables that some code of the module may read. Nobody can see what the others hold.
   std::set<std::string> workgroup_reads;
+  uint64_t pairings = 1;  // How many values of `Inputs::pairing` differ, or at least a million.
   // The instructions that took derivatives while part of the quad was elsewhere.
   std::set<std::string> lone_derivatives;
   std::map<FunctionId, std::vector<bool>> reached;  // The pinned instructions that ran.

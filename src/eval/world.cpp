@@ -5,6 +5,7 @@
 
 #include "eval/unknown.h"
 #include "ir/spirv_names.h"
+#include "ir/type_name.h"
 #include "spirv/grammar.h"
 #include "support/format.h"
 
@@ -50,7 +51,7 @@ World::World(const Module& module, const Inputs& inputs, bool is_entry_point, Tr
       layout_(module, inputs),
       memory_(inputs) {
   for (const Function& function : module.functions) note_workgroup_reads(function.body);
-  for (const Global variable : workgroup_reads_) trace_.workgroup_reads.insert(name_of(variable));
+  number_workgroup_variables();
   for (const Global global : module.globals.keys()) {
     const GlobalInfo& info = module.globals[global];
     if (info.kind != GlobalKind::variable || info.members.empty() || realm_for(info) == Realm::input)
@@ -73,7 +74,38 @@ void World::note_workgroup_reads(const Body& body) {
     for (Value root : inst.args().subspan(inst.op == Op::store ? 1 : 0)) {
       while (body[root].op == Op::access || body[root].op == Op::copy) root = body[root].arg(0);
       if (body[root].op == Op::global && module_.types[body[root].type].storage == spv::StorageClassWorkgroup)
-        workgroup_reads_.insert(body[root].global());
+        workgroup_reads_.try_emplace(body[root].global());
+    }
+  }
+}
+
+std::string World::label_of(const GlobalInfo& variable) const {
+  const auto name = std::ranges::find(variable.annotations, uint32_t{spv::OpName}, &Carried::opcode);
+  if (name != variable.annotations.end() && inputs_.trusts_names) return decode_string(name->operands);
+  const Type whole = module_.types[variable.type].element;
+  if (!whole) return "variable";
+  Type element = whole;
+  while (module_.types[element].kind == TypeKind::array) element = module_.types[element].element;
+  const TypeInfo& type = module_.types[element];
+  return format("variable of {} scalars{}", layout_.size(whole),
+                type.sort == Sort::none ? "" : " in " + describe(module_.types, type.signless));
+}
+
+// The pairing is read as a number whose digits pick one of the variables that are left.
+void World::number_workgroup_variables() {
+  constexpr uint64_t kMostPairings = 1 << 20;
+  std::map<std::string, std::vector<Global>> namesakes;
+  for (const auto& [variable, number] : workgroup_reads_)
+    namesakes[label_of(module_.globals[variable])].push_back(variable);
+  uint32_t pairing = inputs_.pairing;
+  for (auto& [label, left] : namesakes) {
+    for (size_t number = 0; !left.empty(); ++number) {
+      const auto picked = left.begin() + static_cast<ptrdiff_t>(pairing % left.size());
+      pairing /= left.size();
+      trace_.pairings = std::min<uint64_t>(trace_.pairings * left.size(), kMostPairings);
+      workgroup_reads_[*picked] = number;
+      trace_.workgroup_reads.insert(name_of(*picked));
+      left.erase(picked);
     }
   }
 }
@@ -106,22 +138,21 @@ std::string World::name_of(Global variable) const {
   if (block && any_member_has_decoration(module_.types[block].annotations, spv::DecorationBuiltIn))
     return format("{} block", storage_name);
 
-  const auto is_read = [&](Global other) { return workgroup_reads_.contains(other); };
-  const auto label_of = [&](const GlobalInfo& other) {
-    const auto name = std::ranges::find(other.annotations, uint32_t{spv::OpName}, &Carried::opcode);
-    if (name != other.annotations.end() && inputs_.trusts_names) return decode_string(name->operands);
-    const Type type = module_.types[other.type].element;
-    return format("variable of {} scalars", type ? layout_.size(type) : 0);
-  };
   const std::string label = label_of(info);
   size_t namesakes = 0;
-  for (const Global earlier : HandleRange(Global(0), variable)) {
-    const GlobalInfo& other = module_.globals[earlier];
-    if (other.kind != GlobalKind::variable || module_.types[other.type].storage != pointer.storage) continue;
-    if (is_read(earlier) == is_read(variable) && label_of(other) == label) ++namesakes;
+  if (pointer.storage == spv::StorageClassWorkgroup) {
+    const auto read = workgroup_reads_.find(variable);
+    if (read == workgroup_reads_.end()) return format("Workgroup unread {}", variable.index);
+    namesakes = read->second;
+  } else {
+    for (const Global earlier : HandleRange(Global(0), variable)) {
+      const GlobalInfo& other = module_.globals[earlier];
+      if (other.kind != GlobalKind::variable || module_.types[other.type].storage != pointer.storage)
+        continue;
+      if (label_of(other) == label) ++namesakes;
+    }
   }
-  const bool is_unread = pointer.storage == spv::StorageClassWorkgroup && !is_read(variable);
-  return format("{} {}{}{}", storage_name, label, std::string(namesakes, '\''), is_unread ? ", unread" : "");
+  return format("{} {}{}", storage_name, label, std::string(namesakes, '\''));
 }
 
 Place World::place_input(Global variable) {

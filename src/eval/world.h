@@ -46,6 +46,8 @@ class World {
 
  private:
   void note_workgroup_reads(const Body& body);
+  void number_workgroup_variables();
+  std::string label_of(const GlobalInfo& variable) const;
   std::string name_of(Global variable) const;
   Place place_input(Global variable);
   Realm realm_for(const GlobalInfo& variable) const;
@@ -58,7 +60,7 @@ class World {
   Trace& trace_;
   Layout layout_;
   Memory memory_;
-  std::set<Global> workgroup_reads_;
+  std::map<Global, size_t> workgroup_reads_;  // With the number of each among those of its label.
   std::map<Global, Place> addresses_;
   std::map<Form, std::string> signatures_;
 };

@@ -120,6 +120,18 @@ TEST(Compare, SeesMemory) {
   EXPECT_TRUE(is_caught("store @p, %i; if %c { discard }", "if %c { discard }; store @p, %i", "void"));
 }
 
+TEST(Compare, PairsNamelessWorkgroupVariablesInAnyOrder) {
+  const auto module_with = [](const std::string& stored, const std::string& other,
+                              const std::string& returned) {
+    return parse_module(
+        "var @0: ptr<Workgroup, i32>\nvar @1: ptr<Workgroup, i32>\nfn @f(%i: i32) -> i32 {\nstore " + stored +
+        ", %i\nOpControlBarrier 2 2 264\n%a = load " + returned + "\n%b = load " + other +
+        "\n%r = isub %a, %b\nreturn %r\n}");
+  };
+  EXPECT_TRUE(test::computes_the_same(module_with("@0", "@1", "@0"), module_with("@1", "@0", "@1")));
+  EXPECT_NE(compare_modules(module_with("@0", "@1", "@0"), module_with("@1", "@1", "@0")).difference, "");
+}
+
 TEST(Compare, SeesTheOrderOfEffects) {
   const std::string barrier = "OpControlBarrier 2 2 72;";
   EXPECT_TRUE(is_caught(barrier, "", "void"));

@@ -21,11 +21,7 @@ Verdict check_modules(const Module& original, const Module& changed, uint32_t ef
   }
   if (!found.difference.empty()) return {Verdict::different, "different: " + found.difference};
   if (found.runs == 0) return {Verdict::cannot_tell, "cannot tell: there is no function to run"};
-  if (!found.unsettled.empty()) {
-    return {Verdict::cannot_tell,
-            format("cannot tell: no input gave a run that can be compared; on the last, {}",
-                   found.unsettled.front())};
-  }
+  if (!found.unsettled.empty()) return {Verdict::cannot_tell, "cannot tell: " + found.unsettled.front()};
   const uint64_t percent =
       found.instructions == 0 ? 100 : uint64_t{100} * found.instructions_reached / found.instructions;
   std::string text =
