@@ -17,7 +17,7 @@ namespace {
 // Speculation and inlining add steps, and a loop that no longer ends adds far more.
 constexpr uint64_t kStepAllowance = 16;
 // A difference must outlast this many. Each has an even chance to show that a tie can fall either way.
-constexpr uint64_t kNoisyRuns = 24;
+constexpr uint64_t kNoisyRuns = 24, kNoisyRunsOfChanged = 4;
 // How far past its budget the search for one conclusive run may go.
 constexpr uint64_t kPatience = 4;
 constexpr uint32_t kMostPairings = 144;
@@ -70,6 +70,13 @@ std::string difference_of(const Traces& original, const Traces& changed, Toleran
                   list_inputs(original[i]));
   }
   return {};
+}
+
+bool widen(Traces& envelopes, const Traces& others) {
+  for (size_t i = 0; i < others.size(); ++i) {
+    if (!widen(envelopes[i], others[i])) return false;
+  }
+  return true;
 }
 
 // At most one is not empty.
@@ -160,31 +167,37 @@ class Comparer {
     if (!is_open) finding.difference = difference_of(before, after, refines);
     if (finding.difference.empty() && options_.estimates_rounding &&
         !difference_of(before, after, is_near).empty())
-      finding = weigh_against_noise(inputs, after);
+      finding = weigh_against_noise(inputs);
     if (finding.obstacle.empty()) note_reached(before);
     return finding;
   }
 
-  // The two disagree, though not beyond the worst case.
-  Finding weigh_against_noise(Inputs inputs, const Traces& after) {
-    Noise noise;
-    inputs.noise = &noise;
-    run_changed(inputs);
-    Traces envelope;
+  // The two disagree, though not beyond the worst case. Each side is shaken where it differs from the other.
+  Finding weigh_against_noise(const Inputs& inputs) {
+    Noise original_noise, changed_noise;
+    Inputs for_original = inputs, for_changed = inputs;
+    for_original.noise = &original_noise;
+    for_changed.noise = &changed_noise;
+    run_changed(for_original);
+    run_original(for_changed);
+    Traces before, after;
     std::string difference;
     for (uint64_t seed = 0; seed <= kNoisyRuns; ++seed) {
-      noise.start_run(seed);
-      const Traces noisy = run_original(inputs);
-      if (seed == 0) envelope = noisy;
-      bool is_steady = !took_open_path(noisy) && obstacle_in(noisy).empty();
-      for (size_t i = 0; i < noisy.size(); ++i) is_steady = is_steady && widen(envelope[i], noisy[i]);
-      if (!is_steady) return {.obstacle = std::string(kOpenPath)};
-      difference = difference_of(envelope, after, [](const Cell& cell, const Cell& original) {
-        return refines(cell, original) || is_near(cell, original);
-      });
+      original_noise.start_run(seed);
+      const Traces noisy = run_original(for_original);
+      if (seed == 0) before = noisy;
+      if (took_open_path(noisy) || !obstacle_in(noisy).empty() || !widen(before, noisy))
+        return {.obstacle = std::string(kOpenPath)};
+      if (seed <= kNoisyRunsOfChanged) {
+        changed_noise.start_run(seed);
+        const Traces other = run_changed(for_changed);
+        if (seed == 0) after = other;
+        widen(after, other);
+      }
+      difference = difference_of(before, after, overlaps);
       if (difference.empty()) break;
     }
-    if (difference.empty() && std::ranges::all_of(envelope, is_blurred))
+    if (difference.empty() && std::ranges::all_of(before, is_blurred))
       return {.obstacle = "gives only values that rounding or a NaN decides"};
     return {.difference = difference};
   }

@@ -85,6 +85,12 @@ bool is_near(const Cell& cell, const Cell& original) {
   return std::isnan(wanted) ? std::isnan(got) : std::abs(got - wanted) <= 1e-4 * std::abs(wanted);
 }
 
+bool overlaps(const Cell& cell, const Cell& original) {
+  Cell widened = original;
+  if (original.sort == Sort::floating && std::isfinite(value_of(original))) widened.error += cell.error;
+  return refines(cell, widened) || is_near(cell, original);
+}
+
 std::string obstacle_in(const Trace& trace) {
   if (trace.ending == Ending::undefined_behaviour) return "has undefined behaviour: " + trace.cause;
   if (trace.ending == Ending::out_of_steps) return format("does not finish within {} steps", trace.steps);

@@ -13,6 +13,9 @@ using Tolerance = bool (*)(const Cell& cell, const Cell& original);
 // Whether the two agree to four digits, whatever rounding could have done to the original.
 bool is_near(const Cell& cell, const Cell& original);
 
+// For cells that `widen` has loosened on both sides.
+bool overlaps(const Cell& cell, const Cell& original);
+
 // Why the trace says nothing of what the module computes. Empty if it does.
 std::string obstacle_in(const Trace& trace);
 

@@ -1,7 +1,7 @@
 // Estimates by experiment what rounding can do to a run, where worst-case bounds say too little.
 //
-// Each inexact step of the original is moved by a random part of its own rounding error. A step that the
-// changed module also takes, on the same operands, is left alone, so a hash that both compute alike stays
+// Each inexact step is moved by a random part of its own rounding error. A step that the
+// other module also takes, on the same operands, is left alone, so a hash that both compute alike stays
 // sharp.
 #pragma once
 

@@ -109,6 +109,16 @@ TEST(Compare, AStepThatBothTakeByChanceStillRounds) {
   EXPECT_GT(comparison.conclusive_runs, 0);
 }
 
+TEST(Compare, AStepThatOnlyTheChangedModuleTakesRoundsToo) {
+  const std::string product = "%big = fmul %x, 1e3 [fast]; %p = fmul %big, 0.1 [fast];";
+  const Comparison comparison = compare_modules(
+      module_of(product + "%r = fsin %p [fast]", "f32"),
+      module_of(product + "%s = fsin %p [fast]; %q = fdiv %big, 10.0 [fast]; %r = fsin %q [fast]", "f32"),
+      {.estimates_rounding = true});
+  EXPECT_EQ(comparison.difference, "");
+  EXPECT_GT(comparison.conclusive_runs, 0);
+}
+
 TEST(Compare, SeesMemory) {
   EXPECT_TRUE(may_become("store @p, %i; store @p, %j", "store @p, %j", "void"));
   EXPECT_TRUE(may_become("%v = load @p; store @p, %v", "", "void"));
