@@ -120,7 +120,9 @@ class ModuleWriter {
 
   void write_modes(const EntryPoint& entry) {
     for (const Carried& mode : entry.modes) {
-      modes_.add(mode.opcode, {declarations_.id(entry.function)}, declarations_.ids(mode.operands));
+      // Both may number new ids, and compilers differ in the order of a call's arguments.
+      const Ids operands = declarations_.ids(mode.operands);
+      modes_.add(mode.opcode, {declarations_.id(entry.function)}, operands);
     }
   }
 
