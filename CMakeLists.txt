@@ -80,5 +80,8 @@ if(SATURA_BUILD_TESTS)
   target_link_libraries(optimize_file PRIVATE satura::satura)
   add_subdirectory(tests)
   add_subdirectory(bench/figures EXCLUDE_FROM_ALL)
+  # Gives clang-tidy the commands for these.
+  add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL fuzz/rules.cpp fuzz/spirv.cpp fuzz/text.cpp)
+  target_link_libraries(fuzz_sources PRIVATE satura_core)
 endif()
 include(cmake/precompiled_headers.cmake)

@@ -65,6 +65,7 @@ VkPipeline PipelineFactory::compileGraphics(const VkPipelineShaderStageCreateInf
   if (!isVertex()) std::swap(stages[0], stages[1]);
 
   std::vector<VkVertexInputAttributeDescription> described;
+  described.reserve(attributes_.size());
   for (const auto& [location, kind] : attributes_)
     described.push_back({location, 0, wideFormat(kind), uint32_t(described.size()) * kAttributeBytes});
   const VkVertexInputBindingDescription binding{0, uint32_t(described.size()) * kAttributeBytes};
