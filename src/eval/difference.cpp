@@ -86,6 +86,8 @@ bool is_near(const Cell& cell, const Cell& original) {
 }
 
 bool overlaps(const Cell& cell, const Cell& original) {
+  // The worst case has allowed the difference, and it may come from an overflow in another order.
+  if (cell.certainty == Certainty::open) return true;
   Cell widened = original;
   if (original.sort == Sort::floating && std::isfinite(value_of(original))) widened.error += cell.error;
   return refines(cell, widened) || is_near(cell, original);

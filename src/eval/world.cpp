@@ -142,7 +142,7 @@ std::string World::name_of(Global variable) const {
   size_t namesakes = 0;
   if (pointer.storage == spv::StorageClassWorkgroup) {
     const auto read = workgroup_reads_.find(variable);
-    if (read == workgroup_reads_.end()) return format("Workgroup unread {}", variable.index);
+    if (read == workgroup_reads_.end()) return "Workgroup memory that nothing reads";
     namesakes = read->second;
   } else {
     for (const Global earlier : HandleRange(Global(0), variable)) {

@@ -119,6 +119,16 @@ TEST(Compare, AStepThatOnlyTheChangedModuleTakesRoundsToo) {
   EXPECT_GT(comparison.conclusive_runs, 0);
 }
 
+TEST(Compare, AnotherOrderMayOverflowBesideTheOldOne) {
+  const std::string product = "%p = fmul %x, 0.0 [fast]; %s = fmul %p, %y [fast];";
+  const Comparison comparison =
+      compare_modules(module_of(product + "%r = copy %s", "f32"),
+                      module_of(product + "%q = fmul %x, %y [fast]; %r = fmul %q, 0.0 [fast]", "f32"),
+                      {.runs = 4000, .estimates_rounding = true});
+  EXPECT_EQ(comparison.difference, "");
+  EXPECT_GT(comparison.conclusive_runs, 0);
+}
+
 TEST(Compare, SeesMemory) {
   EXPECT_TRUE(may_become("store @p, %i; store @p, %j", "store @p, %j", "void"));
   EXPECT_TRUE(may_become("%v = load @p; store @p, %v", "", "void"));
