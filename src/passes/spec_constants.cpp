@@ -144,7 +144,8 @@ Global SpecConstants::declare(Module& module, GlobalInfo constant) {
   if (folded && (!is_decorated || module.globals[folded].kind != GlobalKind::carried)) return folded;
   if (is_decorated) return module.globals.add(std::move(constant));
   Global& known = expressions_[{constant.type, constant.carried}];
-  return known ? known : known = module.globals.add(std::move(constant));
+  if (!known) known = module.globals.add(std::move(constant));
+  return known;
 }
 
 }  // namespace satura
