@@ -73,6 +73,7 @@ class Job {
     describe_buffers();
     submit(compile(module, dispatch.constants), dispatch.groups);
     std::vector<Buffer> results;
+    results.reserve(mapped_.size());
     for (const std::span<const uint32_t> words : mapped_) results.emplace_back(words.begin(), words.end());
     return results;
   }

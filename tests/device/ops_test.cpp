@@ -83,7 +83,7 @@ class ShaderText {
     std::string value = define("", "load " + next_slot());
     if (info.sort == Sort::boolean) return define("", format("ine {}, 0", value));
     if (info.bits < 64) value = define(format("i{}", info.bits), "u2u " + value);
-    return info.sort == Sort::floating ? define(name(type), "bitcast " + value) : value;
+    return info.sort == Sort::floating ? define(name(type), format("bitcast {}", value)) : value;
   }
 
   void store(const std::string& vector, const TypeInfo& type) {
@@ -91,8 +91,8 @@ class ShaderText {
       std::string value =
           type.lanes == 1 ? vector : define("", format("swizzle {}.{}", vector, "xyzw"[lane]));
       if (type.sort == Sort::boolean) value = define("i32", format("select {}, 1, 0", value));
-      if (type.sort == Sort::floating) value = define(format("i{}", type.bits), "bitcast " + value);
-      if (type.bits < 64) value = define("i64", "u2u " + value);
+      if (type.sort == Sort::floating) value = define(format("i{}", type.bits), format("bitcast {}", value));
+      if (type.bits < 64) value = define("i64", format("u2u {}", value));
       const std::string slot = next_slot();
       text_ += format("store {}, {}\n", slot, value);
     }
@@ -156,7 +156,7 @@ class OpOnDevice : public testing::TestWithParam<size_t> {
     const Type wanted = type_of(op() == Op::bitcast ? Shape{Sort::integer, Shape::kAny} : row.result, open);
     signature.result = result_type(types, op(), signature.operands, wanted);
     const bool is_allowed = signature.result &&
-                            !(op() == Op::bitcast && signature.result == signature.operands[0]) &&
+                            (op() != Op::bitcast || signature.result != signature.operands[0]) &&
                             Licence(module).has_op(op(), signature.operands[0], signature.result);
     return is_allowed ? signature : Signature();
   }
@@ -175,6 +175,15 @@ class OpOnDevice : public testing::TestWithParam<size_t> {
     if (std::isnan(x) && std::isnan(y)) return true;
     if (!has(op(), kApproximate)) return false;
     return std::abs(x - y) <= (type.bits == 16 ? 0x1p-5 : 0x1p-11) * std::max(1.0, std::abs(x));
+  }
+
+  // On doubles, lavapipe may lose the sign of a zero, as Vulkan allows, and it rounds 1.5 to an "even" 1,
+  // which is its fault. The 16- and 32-bit runs cover both cases of the same code here.
+  static bool is_misrounded_by_lavapipe(const Datum& operand, uint32_t lane, uint64_t wanted) {
+    if (operand.type->bits != 64 || op() < Op::ftrunc || op() > Op::fround_even) return false;
+    const double x = decode_float(operand.lanes[lane], 64);
+    return wanted == encode_float(-0.0, 64) ||
+           (op() == Op::fround_even && std::abs(x - std::trunc(x)) == 0.5);
   }
 
   static bool has_denormal(const Datum& datum) {
@@ -222,11 +231,14 @@ class OpOnDevice : public testing::TestWithParam<size_t> {
       const std::vector<Cell> cells = interpreted(type, samples[sample]);
       if (std::ranges::any_of(samples[sample], has_denormal) || has_denormal({&type, result.lanes})) continue;
       for (uint32_t lane = 0; lane < type.lanes; ++lane) {
-        ASSERT_EQ(cells[lane].certainty == Certainty::undefined, (result.undefined_lanes >> lane & 1) != 0);
-        if (cells[lane].certainty != Certainty::known) continue;
+        // The interpreter holds a smoothstep with reversed edges to its formula, which SPIR-V does not.
+        const bool is_undefined = (result.undefined_lanes >> lane & 1) != 0;
+        ASSERT_EQ(cells[lane].certainty == Certainty::undefined, is_undefined && op() != Op::fsmoothstep);
+        if (is_undefined || cells[lane].certainty != Certainty::known) continue;
         ASSERT_EQ(cells[lane].bits, result.lanes[lane]);
         const size_t at = 2 * size_t{sample * kRow + first_result + lane};
         const uint64_t got = buffer[at] | uint64_t{buffer[at + 1]} << 32;
+        if (is_misrounded_by_lavapipe(samples[sample][0], lane, result.lanes[lane])) continue;
         ++compared;
         if (agree(type, result.lanes[lane], got)) continue;
         ++failures;

@@ -120,7 +120,8 @@ class FileTest : public testing::Test {
     const bool has_new_members =
         level == Level::size &&
         count_members(result.words) != count_members(optimize(input, {Level::saturate}).words);
-    compare(before, has_new_members ? std::move(verified) : read_spirv(result.words));
+    const Module written = read_spirv(result.words);
+    compare(before, has_new_members ? verified : written);
 
     Words swapped = input;
     for (uint32_t& word : swapped) boost::endian::endian_reverse_inplace(word);

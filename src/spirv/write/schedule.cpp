@@ -130,7 +130,7 @@ class Schedule::Planner {
 
   bool is_plain_extract(const Inst& inst) const {
     return inst.op == Op::extract &&
-           !(keeps_unused_ && inst.origin && !module_.origins[inst.origin].annotations.empty());
+           (!keeps_unused_ || !inst.origin || module_.origins[inst.origin].annotations.empty());
   }
 
   void note_uses(Value user, Value position) {

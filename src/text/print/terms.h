@@ -42,7 +42,7 @@ class TermPrinter {
 
   std::string type(Type type) const { return type_texts_.contains(type) ? type_texts_[type] : "?"; }
   // What stands after the `=` of a type's declaration.
-  std::string definition(Type type) const;
+  std::string definition(Type defined) const;
   bool is_tuple(Type type) const { return type_texts_[type].starts_with('('); }
   // Empty for what needs no declaration.
   const std::string& name(Type type) const { return type_names_[type]; }
