@@ -93,6 +93,7 @@ Value RandomValues::pick(Type type) {
   if (info.is_scalar_or_vector()) return convert(latest_number(), type);
   if (way == 12) return add({.op = Op::constant, .type = type, .imm = module_.zero(type).index});
   std::vector<Value> members;
+  members.reserve(info.count);
   for (uint32_t i = 0; i < info.count; ++i) members.push_back(pick(info.member(i)));
   return add({.op = Op::construct, .type = type}, members);
 }
@@ -302,6 +303,7 @@ Value RandomValues::instantiate(std::span<const Term> pattern, size_t term, Type
   uint64_t bits = 0;
   if (node.kind == Term::Kind::op && choose_types(node.op, type, operands)) {
     std::vector<Value> args;
+    args.reserve(node.arity);
     for (size_t i = 0; i < node.arity; ++i)
       args.push_back(instantiate(pattern, node.args[i], operands[i], bound));
     return bound[term] = has(node.op, kTraps) && !choices_.one_in(2) ? compute(node.op, type, args)
