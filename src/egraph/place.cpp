@@ -37,7 +37,8 @@ class Placer {
       for (Value next = facts_[value].first; next; next = facts_[next].next) copy_with_operands(next);
       const Op op = body_[value].op;
       if (is_marker(op)) keeps_params = live_[value] != 0;
-      if (op == Op::param ? keeps_params : body_[value].is_pinned() && live_[value] != 0) copy_with_operands(value);
+      if (op == Op::param ? keeps_params : body_[value].is_pinned() && live_[value] != 0)
+        copy_with_operands(value);
     }
     return std::move(placed_);
   }

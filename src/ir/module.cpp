@@ -42,7 +42,8 @@ FloatMode Module::float_mode(uint32_t bits) const {
 Global Module::zero(Type type) {
   static constexpr Lanes kZeros{};
   const TypeInfo& info = types[type];
-  return info.sort == Sort::none ? globals.null(type) : globals.numeric(type, std::span(kZeros).first(info.lanes));
+  return info.sort == Sort::none ? globals.null(type)
+                                 : globals.numeric(type, std::span(kZeros).first(info.lanes));
 }
 
 Global Module::retype(Global constant, Type type) {

@@ -25,11 +25,13 @@ double decode_float(uint64_t word, uint32_t bits) {
   const uint64_t magnitude = word & low_mask(bits - 1);
   const int widen = kDouble.fraction_bits - from.fraction_bits;
   if (magnitude == 0) return std::bit_cast<double>(sign);
-  if (magnitude >= from.infinity()) return std::bit_cast<double>(sign | kDouble.infinity() | magnitude << widen);
+  if (magnitude >= from.infinity())
+    return std::bit_cast<double>(sign | kDouble.infinity() | magnitude << widen);
 
   const int normalize = std::max(0, from.fraction_bits + 1 - static_cast<int>(std::bit_width(magnitude)));
   const auto rebias = static_cast<uint64_t>(kDouble.bias() - from.bias() - normalize);
-  return std::bit_cast<double>(sign | ((magnitude << (widen + normalize)) + (rebias << kDouble.fraction_bits)));
+  return std::bit_cast<double>(sign |
+                               ((magnitude << (widen + normalize)) + (rebias << kDouble.fraction_bits)));
 }
 
 uint64_t encode_float(double value, uint32_t bits) {
@@ -43,7 +45,8 @@ uint64_t encode_float(double value, uint32_t bits) {
   const int exponent = static_cast<int>(magnitude >> kDouble.fraction_bits) - kDouble.bias() + to.bias();
   const int dropped = kDouble.fraction_bits - to.fraction_bits + std::max(0, 1 - exponent);
   if (dropped > 54) return sign;
-  const uint64_t significand = (magnitude & low_mask(kDouble.fraction_bits)) | uint64_t{1} << kDouble.fraction_bits;
+  const uint64_t significand = (magnitude & low_mask(kDouble.fraction_bits)) | uint64_t{1}
+                                                                                   << kDouble.fraction_bits;
   const uint64_t rounded = (significand + low_mask(dropped - 1) + ((significand >> dropped) & 1)) >> dropped;
   // The significand's leading one carries into the exponent field.
   const uint64_t result = (static_cast<uint64_t>(std::max(0, exponent - 1)) << to.fraction_bits) + rounded;

@@ -201,8 +201,8 @@ class FunctionPrinter {
     Words words;
     for (size_t i = 0; i < args.size(); ++i) {
       const auto infer = [&](Numeric natural) { return literal_type(module_, stated, types, i, natural); };
-      const bool needs_lane_count =
-          stated.op == Op::swizzle && names_.contains(args[i]) && module_.types[body_[args[i]].type].lanes > 1;
+      const bool needs_lane_count = stated.op == Op::swizzle && names_.contains(args[i]) &&
+                                    module_.types[body_[args[i]].type].lanes > 1;
       const bool is_bare = !needs_lane_count && may_stand_bare(args[i], infer);
       words.push_back(is_bare ? terms_.bare(body_[args[i]].global()) : use(args[i]));
       if (!is_bare && is_constant(args[i])) types[i] = body_[args[i]].type;
