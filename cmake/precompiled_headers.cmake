@@ -1,6 +1,7 @@
-# Parsing these is a quarter of the library's build, and most of a test's.
+# Parsing these is a quarter of the library's build, and most of a test's. Boost stays out: it silences GCC's false
+# alarms with pragmas, which GCC 12 forgets in a precompiled header.
 set(common_headers <algorithm> <array> <bit> <deque> <functional> <map> <optional> <ranges> <set> <span> <string>
-                   <vector> <boost/container/small_vector.hpp> <fmt/core.h>)
+                   <vector> <fmt/core.h>)
 target_precompile_headers(satura_core PRIVATE ${common_headers})
 # It chooses how fmt is compiled before it includes it.
 set_source_files_properties(src/support/format.cpp TARGET_DIRECTORY satura_core PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
