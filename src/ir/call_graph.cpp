@@ -5,7 +5,7 @@
 namespace satura {
 
 std::vector<FunctionId> callees_first(const Module& module) {
-  Table<FunctionId, std::vector<FunctionId>> callers(module.functions.size());
+  Table<FunctionId, SmallVector<FunctionId, 4>> callers(module.functions.size());
   Table<FunctionId, uint32_t> callees_left(module.functions.size());
   std::vector<FunctionId> order;
   size_t count = 0;

@@ -168,6 +168,7 @@ class Exporter {
 }  // namespace
 
 Table<Value, Value> export_values(Module& module, FunctionId function) {
+  if (!module.functions[function].body.may_hold(Op::end)) return {};
   return Exporter(module, function).run();
 }
 

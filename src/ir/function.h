@@ -19,6 +19,7 @@
 // placement. Arguments always stand before their user.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
@@ -28,6 +29,7 @@
 #include "ir/carried.h"
 #include "ir/flags.h"
 #include "ir/ops.h"
+#include "support/small_vector.h"
 
 namespace satura {
 
@@ -94,10 +96,13 @@ class Body {
   HandleRange<Value> values() const { return insts_.keys(); }
   uint32_t size() const { return insts_.size(); }
   bool empty() const { return insts_.size() == 0; }
+  // False only if it holds no such op, so that a pass can spare itself a sweep. Not for leaves or arithmetic.
+  bool may_hold(Op op) const { return (added_ops_ & bit_of(op)) != 0; }
 
   // Appends an instruction, and links it if it is a marker.
   Value add(const Inst& inst, std::span<const Value> args) {
     const Value value = insts_.add(inst.with_args(store(args)));
+    added_ops_ |= bit_of(insts_[value].op);
     if (is_marker(insts_[value].op)) link_marker(value);
     return value;
   }
@@ -120,6 +125,7 @@ class Body {
     Value first, last;
   };
 
+  static uint64_t bit_of(Op op) { return uint64_t{1} << std::min(static_cast<int>(op), 63); }
   HandleRange<Value> params_from(Value first) const;
   std::span<const Value> store(std::span<const Value> args) {
     if (args.size() > spare_args_.size()) add_arg_block(args.size());
@@ -134,7 +140,8 @@ class Body {
   Table<Value, Inst> insts_;
   std::vector<std::unique_ptr<Value[]>> arg_blocks_;  // NOLINT(modernize-avoid-c-arrays)
   std::span<Value> spare_args_;
-  std::vector<OpenConstruct> open_;
+  SmallVector<OpenConstruct> open_;
+  uint64_t added_ops_ = 0;
 };
 
 // A variable, a parameter, or whatever else made the pointer without indexing another.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <utility>
-#include <vector>
 
 namespace satura {
 namespace {
@@ -22,7 +21,7 @@ class Marker {
     for (sweep_ = body_.values().past().previous(); sweep_; sweep_ = sweep_.previous()) {
       const Inst& inst = body_[sweep_];
       if (!inst.is_pinned()) {
-        if (live_[sweep_] != 0) mark_args(inst, live_[sweep_]);
+        if (live_[sweep_] != 0) mark_args(inst, live_[sweep_], [&](Value arg, uint16_t lanes) { live_[arg] |= lanes; });
         continue;
       }
       enter(inst);
@@ -83,7 +82,7 @@ class Marker {
       case Op::repeat: return add_edge(inst, inst.link());
       case Op::fallthrough: return add_edge(inst, open_.back().next_arm);
       case Op::exit:
-        return add_edge(inst, std::ranges::lower_bound(open_, inst.link(), {}, &Open::opener)->end);
+        return add_edge(inst, std::ranges::lower_bound(std::span<const Open>(open_), inst.link(), {}, &Open::opener)->end);
       case Op::store:
         if (const Value root = root_of(body_, inst.arg(0));
             body_[root].op == Op::variable && !inst.flags.has(flag::kOrdered) && live_[root] == 0) {
@@ -106,7 +105,8 @@ class Marker {
 
   void visit(Value value) {
     const Inst& inst = body_[value];
-    if (!inst.is_pinned()) return mark_args(inst, live_[value]);
+    const auto mark_arg = [&](Value arg, uint16_t lanes) { mark(arg, lanes); };
+    if (!inst.is_pinned()) return mark_args(inst, live_[value], mark_arg);
     const Value owner = links_[value].owner;
     if (owner) mark(owner);
     if (inst.op == Op::param) {
@@ -122,23 +122,24 @@ class Marker {
       if (const Value last = has(inst.op, kOpens) ? Value() : body_.terminator_before(value)) mark(last);
     }
     if (inst.op != Op::loop && inst.op != Op::case_ && !is_edge_terminator(inst.op))
-      mark_args(inst, live_[value]);
+      mark_args(inst, live_[value], mark_arg);
   }
 
-  void mark_args(const Inst& inst, uint16_t lanes) {
+  template <class Mark>
+  void mark_args(const Inst& inst, uint16_t lanes, Mark mark_arg) const {
     if (follows_lanes_ && inst.op == Op::swizzle) {
       for (size_t i = 0; i < inst.arg_count; ++i) {
-        if ((lanes >> i & 1) != 0) mark(inst.arg(i), static_cast<uint16_t>(1U << inst.lanes()[i]));
+        if ((lanes >> i & 1) != 0) mark_arg(inst.arg(i), static_cast<uint16_t>(1U << inst.lanes()[i]));
       }
       return;
     }
     // An undefined operand could make such an op trap, even in a lane that nothing reads.
-    const bool passes_lanes = lanes != kAllLanes && has(inst.op, kLanewise) && !has(inst.op, kTraps);
-    for (const Value arg : inst.args()) {
-      const bool is_alike =
-          passes_lanes && module_.types[body_[arg].type].lanes == module_.types[inst.type].lanes;
-      mark(arg, is_alike ? lanes : kAllLanes);
+    if (lanes == kAllLanes || !has(inst.op, kLanewise) || has(inst.op, kTraps)) {
+      for (const Value arg : inst.args()) mark_arg(arg, kAllLanes);
+      return;
     }
+    for (const Value arg : inst.args())
+      mark_arg(arg, module_.types[body_[arg].type].lanes == module_.types[inst.type].lanes ? lanes : kAllLanes);
   }
 
   const Module& module_;
@@ -147,8 +148,8 @@ class Marker {
   Liveness live_;
   Table<Value, Links> links_;
   Value sweep_;
-  std::vector<Open> open_;
-  std::vector<Value> work_;
+  SmallVector<Open, 16> open_;
+  SmallVector<Value, 64> work_;
 };
 
 }  // namespace

@@ -96,7 +96,7 @@ void Types::set_members(Type structure, std::vector<Type> members) {
   index_[structure]->members = std::move(members);
 }
 
-Type Types::numeric(Sort sort, uint32_t bits, uint32_t lanes, bool is_signed) {
+Type Types::intern_numeric(Sort sort, uint32_t bits, uint32_t lanes, bool is_signed) {
   const uint64_t hash = hash_mix(static_cast<uint64_t>(sort) << 16 | bits << 8 | lanes, is_signed << 24);
   const Type known = numerics_.find(hash, [&](Type t) {
     const TypeInfo& info = (*this)[t];

@@ -4,6 +4,7 @@
 // type is the `signless` twin, the same but for the sign of an integer scalar or vector.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <vector>
@@ -80,7 +81,13 @@ class Types {
 
   Type void_type() { return intern({}); }
   // A scalar if `lanes` is 1, else a vector.
-  Type numeric(Sort sort, uint32_t bits, uint32_t lanes = 1, bool is_signed = false);
+  Type numeric(Sort sort, uint32_t bits, uint32_t lanes = 1, bool is_signed = false) {
+    const size_t kind = is_signed ? 0 : static_cast<size_t>(sort);
+    const bool is_common = (bits == 32 || sort == Sort::boolean) && lanes <= 4;
+    if (!is_common) return intern_numeric(sort, bits, lanes, is_signed);
+    Type& known = common_[kind][lanes];
+    return known ? known : known = intern_numeric(sort, bits, lanes, is_signed);
+  }
   Type boolean(uint32_t lanes = 1) { return numeric(Sort::boolean, 1, lanes); }
   Type matrix(Type column, uint32_t columns);
   Type pointer(uint32_t storage, Type pointee);
@@ -90,11 +97,13 @@ class Types {
 
  private:
   Type add(TypeInfo info);
+  Type intern_numeric(Sort sort, uint32_t bits, uint32_t lanes, bool is_signed);
 
   std::deque<TypeInfo> storage_;
   Table<Type, TypeInfo*> index_;
   InternTable<Type> interned_;
   InternTable<Type> numerics_;  // Spares the hottest look-up from building a TypeInfo.
+  std::array<std::array<Type, 5>, 4> common_;  // By sort and lanes. Signed integers take the place of no sort.
 };
 
 }  // namespace satura

@@ -216,8 +216,8 @@ class Verifier {
   // A value's home; an opening marker's place in `open_`; for an exit, the last one before it to its
   // construct.
   Table<Value, uint32_t> notes_;
-  std::vector<uint8_t> is_open_{1};  // By region.
-  std::vector<Construct> open_;
+  SmallVector<uint8_t, 64> is_open_ = {1};  // By region.
+  SmallVector<Construct> open_;
   std::vector<uint64_t> labels_;  // Of the open switches.
   bool is_terminated_ = false;
   bool is_unreached_ = false;  // After an end that nothing exits to.

@@ -87,6 +87,7 @@ void find_copied_arguments(const Module& module, CallPlan& plan) {
   };
   for (const FunctionId id : module.functions.keys()) plan[id].by_value = is_candidate(id) ? ~uint64_t{0} : 0;
   for (const Function& caller : module.functions) {
+    if (!caller.body.may_hold(Op::call)) continue;
     Table<Value, uint8_t> is_temporary;
     for (const Value value : caller.body.values()) {
       const Inst& call = caller.body[value];
@@ -127,6 +128,7 @@ bool fits_into_callers(const Module& module, FunctionId id, CallPlan& plan) {
 }
 
 bool has_calls_to_inline(const Function& function, const CallPlan& plan) {
+  if (!function.body.may_hold(Op::call)) return false;
   for (const Value value : function.body.values()) {
     const Inst& inst = function.body[value];
     if (inst.op == Op::call && (plan[inst.callee()].is_inlined || plan[inst.callee()].by_value != 0))

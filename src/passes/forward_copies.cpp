@@ -60,25 +60,19 @@ class Finder {
   Finder(const Module& module, const Body& body, std::vector<VariableUses> variables)
       : module_(module), body_(body), nesting_(body), variables_(std::move(variables)) {
     std::erase_if(variables_, [&](const VariableUses& uses) { return uses.escapes; });
-    for (const VariableUses& uses : variables_) {
-      Accesses& accesses = accesses_[uses.root] = {{uses.stores.begin(), uses.stores.end()}};
-      accesses.all.insert(uses.stores.begin(), uses.stores.end());
-      accesses.all.insert(uses.loads.begin(), uses.loads.end());
-    }
-    std::erase_if(variables_, [&](const VariableUses& uses) {
-      return uses.loads.empty() || uses.stores.empty() || uses.loads[0] < uses.stores[0] ||
-             body[uses.root].arg_count != 0 ||
-             !nesting_.precedes(uses.stores[0], std::max(uses.loads.back(), uses.stores.back()));
-    });
-    std::ranges::sort(variables_, {}, [](const VariableUses& uses) { return uses.stores[0]; });
   }
 
   // By the local that goes.
   std::map<Value, Source> run() {
+    std::vector<const VariableUses*> candidates;
     for (const VariableUses& uses : variables_) {
-      std::optional<Source> source = copied_uniform(uses);
-      if (!source) source = copied_local(uses);
-      if (source) sources_[uses.root] = std::move(*source);
+      if (is_written_first(uses)) candidates.push_back(&uses);
+    }
+    std::ranges::sort(candidates, {}, [](const VariableUses* uses) { return uses->stores[0]; });
+    for (const VariableUses* uses : candidates) {
+      std::optional<Source> source = copied_uniform(*uses);
+      if (!source) source = copied_local(*uses);
+      if (source) sources_[uses->root] = std::move(*source);
     }
     return std::move(sources_);
   }
@@ -87,6 +81,25 @@ class Finder {
   struct Accesses {
     std::set<Value> writes, all;
   };
+
+  bool is_written_first(const VariableUses& uses) const {
+    return !uses.loads.empty() && !uses.stores.empty() && uses.stores[0] < uses.loads[0] &&
+           body_[uses.root].arg_count == 0 &&
+           nesting_.precedes(uses.stores[0], std::max(uses.loads.back(), uses.stores.back()));
+  }
+
+  // Null for what is no local, or escapes.
+  Accesses* accesses_of(Value root) {
+    const auto uses = std::ranges::lower_bound(variables_, root, {}, &VariableUses::root);
+    if (uses == variables_.end() || uses->root != root) return nullptr;
+    const auto [entry, is_new] = accesses_.try_emplace(root);
+    Accesses& accesses = entry->second;
+    if (is_new) {
+      accesses.all = accesses.writes = {uses->stores.begin(), uses->stores.end()};
+      accesses.all.insert(uses->loads.begin(), uses->loads.end());
+    }
+    return &accesses;
+  }
 
   // The place in a uniform buffer that the value was read from. Push constants would need uniform indices.
   // NOLINTNEXTLINE(misc-no-recursion): bounded by kDeepestCopy.
@@ -191,11 +204,10 @@ class Finder {
         nesting_.loop(load) != nesting_.loop(store))
       return std::nullopt;
     const Value original = surviving(body_[load].arg(0));
-    const auto found = accesses_.find(original);
-    if (found == accesses_.end() || body_[original].type != body_[copy.root].type ||
-        body_[original].flags != body_[copy.root].flags)
+    if (body_[original].type != body_[copy.root].type || body_[original].flags != body_[copy.root].flags ||
+        accesses_of(original) == nullptr)
       return std::nullopt;
-    Accesses& accesses = found->second;
+    Accesses& accesses = *accesses_of(original);
 
     // A use in an inner loop comes again after all else in that loop.
     Value last = std::max(copy.loads.back(), copy.stores.back());
@@ -205,7 +217,7 @@ class Finder {
     if (!is_only_read && !is_moved && !store_back(copy, original)) return std::nullopt;
 
     accesses.writes.insert(copy.stores.begin() + 1, copy.stores.end());
-    accesses.all.merge(accesses_.at(copy.root).all);
+    accesses.all.merge(accesses_of(copy.root)->all);
     return Source{original};
   }
 

@@ -219,9 +219,7 @@ bool hoist_common_code(const Module& module, Function& function) {
 }
 
 bool hoist_invariants(Module& module, Function& function) {
-  bool has_loop = false;
-  for (const Value value : function.body.values()) has_loop = has_loop || function.body[value].op == Op::loop;
-  return has_loop && apply(function, InvariantFinder(module, function.body).run());
+  return function.body.may_hold(Op::loop) && apply(function, InvariantFinder(module, function.body).run());
 }
 
 }  // namespace satura

@@ -6,9 +6,24 @@
 #include "passes/cloner.h"
 
 namespace satura {
+namespace {
+
+bool is_part(const Inst& inst) { return inst.op == Op::extract || (inst.op == Op::swizzle && inst.arg_count == 1); }
+
+bool takes_part_of_a_load(const Body& body) {
+  for (const Value value : body.values()) {
+    if (!is_part(body[value])) continue;
+    const Inst& whole = body[body[value].arg(0)];
+    if (whole.op == Op::load && body[whole.arg(0)].op == Op::access) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 bool narrow_loads(Module& module, Function& function) {
   const Body& old = function.body;
+  if (!takes_part_of_a_load(old)) return false;
   const Liveness live = find_live(module, old);
   constexpr Value kSeveral(0);
   Table<Value, Value> user(old.size());
@@ -18,9 +33,7 @@ bool narrow_loads(Module& module, Function& function) {
   }
   const auto only_part = [&](Value whole) {
     const Value part = user[whole];
-    const bool is_part =
-        part && (old[part].op == Op::extract || (old[part].op == Op::swizzle && old[part].arg_count == 1));
-    return is_part && part != kSeveral ? part : Value();
+    return part && part != kSeveral && is_part(old[part]) ? part : Value();
   };
   const auto is_too_wide = [&](Value value) {
     const Inst& load = old[value];

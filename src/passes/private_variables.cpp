@@ -11,6 +11,13 @@ namespace satura {
 std::vector<Global> find_owned_privates(const Module& module, FunctionId id, const CallPlan& plan) {
   if (plan[id].call_count != 0 || std::ranges::count(module.entry_points, id, &EntryPoint::function) == 0)
     return {};
+  const auto is_private_variable = [&](const GlobalInfo& info) {
+    return info.kind == GlobalKind::variable && module.types[info.type].storage == spv::StorageClassPrivate;
+  };
+  bool has_any = false;
+  for (const Global global : module.globals.keys()) has_any = has_any || is_private_variable(module.globals[global]);
+  if (!has_any) return {};
+
   enum Use : uint8_t { kUnused, kOwned, kShared };
   Table<Global, uint8_t> uses(module.globals.size());
   const auto is_private = [&](const Inst& inst) {

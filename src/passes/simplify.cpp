@@ -108,6 +108,7 @@ class Walk {
   Frame& open(Value old_opener, const Inst& marker, std::span<const Value> args = {}) {
     Frame& frame =
         frames_.emplace_back(Frame{old_opener, old_opener, old_.end_of(old_opener), append(marker, args)});
+    frame.edges.reserve(2);
     frame.results = live_params(frame.old_end);
     frame.mark = code_.open_region(frame.opener);
     return frame;

@@ -69,9 +69,9 @@ uint64_t answer_for_constants(Builtin question, const TypeInfo& type, uint64_t a
   }
 }
 
-uint8_t literal_bits(const Module& module, const Inst& constant) {
+Signature literal_bits(const Module& module, const Inst& constant) {
   const TypeInfo& type = module.types[constant.type];
-  uint8_t bits = 0;
+  Signature bits = 0;
   for (const uint64_t lane : module.globals[constant.global()].lanes) {
     const int64_t whole =
         type.sort == Sort::boolean ? static_cast<int64_t>(lane) : sign_extend(lane, type.bits);

@@ -65,7 +65,7 @@ class TermEvaluator {
 uint64_t answer_for_constants(Builtin question, const TypeInfo& type, uint64_t a, uint64_t b);
 
 // The `literal_bit` of each lane of a constant.
-uint8_t literal_bits(const Module& module, const Inst& constant);
+Signature literal_bits(const Module& module, const Inst& constant);
 
 // False if the type cannot hold an integer literal, be it read as signed or as unsigned.
 bool encode_literal(const Term& literal, uint32_t bits, uint64_t& word);

@@ -43,21 +43,24 @@ class Matcher {
     std::array<Value, kMaxArity> args;
     std::array<Signature, kMaxArity> signatures;
     signatures.fill(signature_of(Op::nop));
-    uint8_t literals = 0;
+    Signature shown = 0;
     for (size_t i = 0; i < root.arg_count; ++i) {
       args[i] = ways_.canonical(root.arg(i));
-      const Inst& arg = body_[args[i]];
-      if (arg.op == Op::constant) literals |= literal_bits(module_, arg);
-      signatures[i] = ways_.signature(arg.op == Op::swizzle ? ways_.canonical(arg.arg(0)) : args[i]);
+      signatures[i] = ways_.signature(first_source(args[i]));
+      shown |= signatures[i];
+      if (body_[args[i]].op == Op::constant) shown |= literal_bits(module_, body_[args[i]]);
+      for (size_t earlier = 0; earlier < i; ++earlier) shown |= args[earlier] == args[i] ? kRepeatsOperand : 0;
     }
+    Signature shown_below = 0;
     const size_t other = has(root.op, kCommutative) ? 1 : 0;
     for (const IndexEntry& entry : candidates) {
+      if ((entry.operands & ~shown) != 0) continue;
       const auto fits = [&](size_t first, size_t second) {
         return signatures[first] >> entry.operand_bits[0] & signatures[second] >> entry.operand_bits[1];
       };
       if (((fits(0, 1) | fits(other, 1 - other)) & signatures[2] >> entry.operand_bits[2] & 1) == 0) continue;
-      if ((entry.literals & ~literals) != 0 || args[entry.equal_operands[0]] != args[entry.equal_operands[1]])
-        continue;
+      if (entry.grand_operands != 0 && shown_below == 0) shown_below = signature_below(root);
+      if ((entry.grand_operands & ~shown_below) != 0) continue;
       if (try_rule(tables, tables.rules[entry.rule], root)) return true;
     }
     return false;
@@ -69,6 +72,27 @@ class Matcher {
     Flags flags;
     bool has_floats = false, is_equal = true;
   };
+
+  Value first_source(Value value) const {
+    return body_[value].op == Op::swizzle ? ways_.canonical(body_[value].arg(0)) : value;
+  }
+
+  // Of the operands' operands. Any lane of those may be the one that is read.
+  Signature signature_below(const Inst& root) const {
+    Signature found = signature_of(Op::nop);
+    const auto visit = [&](Value node, bool) {
+      if (!is_arithmetic(body_[node].op)) return false;
+      for (const Value arg : body_[node].args()) {
+        const Value operand = ways_.canonical(arg);
+        found |= ways_.signature(operand);
+        if (body_[operand].op != Op::swizzle) continue;
+        for (const Value source : body_[operand].args()) found |= ways_.signature(ways_.canonical(source));
+      }
+      return false;
+    };
+    for (const Value arg : root.args()) ways_.any_way(first_source(ways_.canonical(arg)), visit);
+    return found;
+  }
 
   bool try_rule(const RuleTables& tables, const Rule& rule, const Inst& root) {
     match_.rule = &rule;

@@ -94,25 +94,27 @@ struct Rule {
   uint8_t condition = Term::kNone;
 };
 
-// The ops that may compute a value, hashed into a word.
+// The ops that may compute a value, hashed into a word. The bits above theirs tell of a list of operands.
 using Signature = uint64_t;
-constexpr uint8_t kAnyOpBit = 63;
-constexpr uint8_t signature_bit(Op op) { return static_cast<uint8_t>(op) % kAnyOpBit; }
+constexpr uint8_t kOpBits = 57, kAnyOpBit = 63;
+constexpr Signature kRepeatsOperand = Signature{1} << 62;
+constexpr uint8_t signature_bit(Op op) { return static_cast<uint8_t>(op) % kOpBits; }
 constexpr Signature signature_of(Op op) {
   return Signature{1} << signature_bit(op) | Signature{1} << kAnyOpBit;
 }
 
 // Tells apart the constants that rules most often ask for. A float is given as its value.
-constexpr uint8_t literal_bit(double number) {
-  return number == 0 ? 1 : number == 1 ? 2 : number == -1 ? 4 : number == 2 ? 8 : number == 0.5 ? 16 : 0;
+constexpr Signature literal_bit(double number) {
+  const Signature bit = number == 0 ? 1 : number == 1 ? 2 : number == -1 ? 4 : number == 2 ? 8 : number == 0.5 ? 16 : 0;
+  return bit << kOpBits;
 }
 
 // Enough of a pattern to rule most instructions out without looking at the rule.
 struct IndexEntry {
+  Signature operands = 0;        // What they must show between them. One test of this dismisses most rules.
+  Signature grand_operands = 0;  // The same, of their operands.
   uint32_t rule = 0;
   std::array<uint8_t, 3> operand_bits{};
-  std::array<uint8_t, 2> equal_operands{};  // One operand twice, if the pattern repeats none.
-  uint8_t literals = 0;                     // The `literal_bit` of each literal among the operands.
 };
 
 struct RuleTables {

@@ -57,26 +57,33 @@ bool is_equality(const RuleSyntax& syntax) {
   return unused == 0;
 }
 
+// The op that must compute what the term matches, or that of its first lane.
+uint8_t wanted_bit(std::span<const Term> terms, uint8_t index) {
+  const Term& term = terms[terms[index].kind == Term::Kind::vector ? terms[index].args[0] : index];
+  if (term.kind == Term::Kind::op) return signature_bit(term.op);
+  const bool is_constant = term.kind == Term::Kind::constant || term.kind == Term::Kind::literal;
+  return is_constant ? signature_bit(Op::constant) : kAnyOpBit;
+}
+
 IndexEntry index_entry(uint32_t rule, std::span<const Term> terms) {
   IndexEntry entry{.rule = rule};
   entry.operand_bits.fill(kAnyOpBit);
   const std::span<const uint8_t> operands = terms[0].operands();
   for (size_t i = 0; i < std::min(operands.size(), entry.operand_bits.size()); ++i) {
     const Term& operand = terms[operands[i]];
-    if (operand.kind == Term::Kind::op) entry.operand_bits[i] = signature_bit(operand.op);
-    if (operand.kind == Term::Kind::constant || operand.kind == Term::Kind::literal) {
-      entry.operand_bits[i] = signature_bit(Op::constant);
-    }
+    entry.operand_bits[i] = wanted_bit(terms, operands[i]);
+    entry.operands |= Signature{1} << entry.operand_bits[i];
     if (operand.kind == Term::Kind::literal) {
       const bool is_float = operand.sort == Sort::floating;
-      entry.literals |= literal_bit(is_float ? std::bit_cast<double>(operand.literal)
+      entry.operands |= literal_bit(is_float ? std::bit_cast<double>(operand.literal)
                                              : static_cast<double>(static_cast<int64_t>(operand.literal)));
     }
-    // Commuting the first two operands must leave the pair as it is.
-    if (operand.kind != Term::Kind::bound || (i > 1 && has(terms[0].op, kCommutative))) continue;
-    const auto first = std::ranges::find(operands, operand.args[0]);
-    if (first == operands.end()) continue;
-    entry.equal_operands = {static_cast<uint8_t>(first - operands.begin()), static_cast<uint8_t>(i)};
+    if (operand.kind == Term::Kind::bound && std::ranges::count(operands, operand.args[0]) != 0)
+      entry.operands |= kRepeatsOperand;
+    if (operand.kind != Term::Kind::op) continue;
+    for (const uint8_t below : operand.operands()) {
+      if (const uint8_t bit = wanted_bit(terms, below); bit != kAnyOpBit) entry.grand_operands |= Signature{1} << bit;
+    }
   }
   return entry;
 }

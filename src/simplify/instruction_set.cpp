@@ -4,20 +4,10 @@
 
 namespace satura {
 
-InstructionSet::Key::Key(const Inst& inst_with_args)
-    : inst(inst_with_args), hash(hash_mix(static_cast<uint64_t>(inst.op) << 32, inst.type.index)) {
-  hash = hash_mix(hash, inst.imm);
-  std::span<const Value> args = inst.args();
-  if (has(inst.op, kCommutative)) {
-    const auto [low, high] = std::minmax(args[0].index, args[1].index);
-    hash = hash_mix(hash, uint64_t{high} << 32 | low);
-    args = args.subspan(2);
-  }
-  for (const Value arg : args) hash = hash_mix(hash, arg.index);
-}
-
 InstructionSet::InstructionSet(Body& body, size_t expected_size, Sharing sharing)
-    : body_(body), sharing_(sharing), table_(expected_size / 2), places_(expected_size) {}
+    : body_(body), sharing_(sharing), table_(expected_size / 2), places_(expected_size) {
+  pinned_.reserve(expected_size / 4);
+}
 
 bool InstructionSet::matches(const Inst& wanted, Value value) const {
   const Inst& inst = body_[value];
@@ -56,7 +46,7 @@ void InstructionSet::adopt(Value value, bool is_shared) {
   if (is_shared) table_.insert(Key(body_[value]).hash, value);
 }
 
-void InstructionSet::track(Value value) {
+inline void InstructionSet::track(Value value) {
   const Inst& inst = body_[value];
   uint32_t latest = 0;
   if (inst.is_pinned()) {

@@ -4,6 +4,7 @@
 // from the inside out, so no other dependency goes out of sight before the anchor does.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -21,7 +22,17 @@ enum class Sharing : uint8_t {
 class InstructionSet {
  public:
   struct Key {
-    explicit Key(const Inst& inst_with_args);
+    explicit Key(const Inst& inst_with_args)
+        : inst(inst_with_args), hash(hash_mix(static_cast<uint64_t>(inst.op) << 32 | inst.type.index, 0)) {
+      hash = hash_mix(hash, inst.imm);
+      std::span<const Value> args = inst.args();
+      if (has(inst.op, kCommutative)) {
+        const auto [low, high] = std::minmax(args[0].index, args[1].index);
+        hash = hash_mix(hash, uint64_t{high} << 32 | low);
+        args = args.subspan(2);
+      }
+      for (const Value arg : args) hash = hash_mix(hash, arg.index);
+    }
 
     Inst inst;
     uint64_t hash;

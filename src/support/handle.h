@@ -63,7 +63,7 @@ class Table {
   }
   // For side tables of something that is still growing.
   decltype(auto) grow_to(Key key) {
-    if (key.index >= items_.size()) items_.resize(key.index + 1 + items_.size() / 2);
+    if (key.index >= items_.size()) [[unlikely]] items_.resize(key.index + items_.size() / 2 + 64);
     return items_[key.index];
   }
   void reserve(size_t size) { items_.reserve(size); }

@@ -27,14 +27,9 @@ class InternTable {
   }
 
   void insert(uint64_t hash, Key key) {
-    if (2 * ++count_ > slots_.size()) {
-      std::vector<Slot> old(2 * slots_.size());
-      old.swap(slots_);
-      for (const Slot& slot : old) {
-        if (slot.key) place(slot);
-      }
-    }
+    ++count_;
     place({tag_of(hash), key});
+    make_room();
   }
 
   // Like insert, but takes the place of an entry that matches.
@@ -43,10 +38,10 @@ class InternTable {
     const uint32_t tag = tag_of(hash);
     for (size_t i = tag;; ++i) {
       Slot& slot = slots_[i & (slots_.size() - 1)];
-      if (!slot.key) return insert(hash, key);
-      if (slot.tag != tag || !matches(slot.key)) continue;
-      slot.key = key;
-      return;
+      if (slot.key && (slot.tag != tag || !matches(slot.key))) continue;
+      count_ += slot.key ? 0 : 1;
+      slot = {tag, key};
+      return make_room();
     }
   }
 
@@ -57,6 +52,18 @@ class InternTable {
   };
 
   static uint32_t tag_of(uint64_t hash) { return static_cast<uint32_t>(hash >> 32); }
+
+  void make_room() {
+    if (2 * count_ > slots_.size()) grow();
+  }
+
+  [[gnu::noinline]] void grow() {
+    std::vector<Slot> old(2 * slots_.size());
+    old.swap(slots_);
+    for (const Slot& slot : old) {
+      if (slot.key) place(slot);
+    }
+  }
 
   void place(Slot slot) {
     size_t i = slot.tag;

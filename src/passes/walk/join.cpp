@@ -103,6 +103,7 @@ Values Join::pass_arguments(Value condition) {
     return body_[value].op == Op::constant && body_[value].type == body_[condition].type &&
            Scalar(module, body_, value).as_bool() == truth;
   };
+  if (columns_.empty()) return {};
   SmallVector<size_t> distinct;
   InternTable<Handle<Column>> by_values(columns_.size());
   for (size_t i = 0; i < columns_.size(); ++i) {
@@ -179,7 +180,7 @@ void Join::add_selects(Value condition, Origin origin) {
 }
 
 void Join::bind_results() {
-  for (const Column& column : last_first(columns_)) {
+  for (const Column& column : last_first(std::span<const Column>(columns_))) {
     if (column.place) {
       code_.variables.set(column.place, column.result);
     } else if (column.old_param) {

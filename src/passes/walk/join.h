@@ -1,8 +1,6 @@
 // Where edges meet. Gathers what each brings, and adds params for what differs between them.
 #pragma once
 
-#include <vector>
-
 #include "passes/walk/code.h"
 
 namespace satura {
@@ -44,7 +42,7 @@ class Join {
   };
 
   std::span<const Value> row(size_t column) const {
-    return std::span(values_).subspan(column * edges_.size(), edges_.size());
+    return std::span<const Value>(values_).subspan(column * edges_.size(), edges_.size());
   }
   Value one_value(size_t column) const;
   Value store_before(Value position) const;
@@ -54,8 +52,8 @@ class Join {
   Body& body_;
   std::span<const Edge> edges_;
   Value opened_at_;
-  std::vector<Column> columns_;
-  std::vector<Value> values_;  // Column after column.
+  SmallVector<Column, 4> columns_;
+  SmallVector<Value, 16> values_;  // Column after column.
 };
 
 }  // namespace satura

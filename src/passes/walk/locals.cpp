@@ -19,8 +19,9 @@ Locals::Locals(const Module& module, const Body& body, const Liveness& live, con
       promotes_resources_(options.promotes_resources),
       targets_(body.size()),
       owned_roots_(options.owned.size()) {
+  if (options.owned.empty() && !body.may_hold(Op::variable)) return;
   for (const Value value : body.values()) {
-    if (live[value] != 0) divide(value, options.owned);
+    if (live[value] != 0 && !is_arithmetic(body[value].op)) divide(value, options.owned);
   }
   if (places_.size() == 0) return;
   for (Place& place : places_) {

@@ -12,7 +12,7 @@ namespace satura {
 
 class Variables {
  public:
-  using Changes = std::vector<std::pair<PlaceId, Value>>;
+  using Changes = SmallVector<std::pair<PlaceId, Value>>;
 
   Variables(const Locals& locals, const Body& old, Body& body, Builder& builder, KnownMemory& memory)
       : locals_(locals),
@@ -59,7 +59,7 @@ class Variables {
   Module& module_;
   KnownMemory& memory_;
   Table<PlaceId, State> states_;
-  Changes log_;  // With the values that they had before.
+  std::vector<std::pair<PlaceId, Value>> log_;  // With the values that they had before.
   size_t newest_mark_ = 0;
   std::map<PlaceId, std::vector<Binding>> bindings_;
 };

@@ -31,9 +31,8 @@ std::string initializer(const Term& term) {
 }
 
 std::string initializer(const IndexEntry& entry) {
-  return format("{{{}, {{{}, {}, {}}}, {{{}, {}}}, {}}}", entry.rule, entry.operand_bits[0],
-                entry.operand_bits[1], entry.operand_bits[2], entry.equal_operands[0],
-                entry.equal_operands[1], entry.literals);
+  return format("{{{:#x}, {:#x}, {}, {{{}, {}, {}}}}}", entry.operands, entry.grand_operands, entry.rule,
+                entry.operand_bits[0], entry.operand_bits[1], entry.operand_bits[2]);
 }
 
 std::string initializer(uint32_t word) { return std::to_string(word); }

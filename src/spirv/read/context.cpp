@@ -97,6 +97,9 @@ bool ReadContext::is_decorated(uint32_t id) const {
 Annotations ReadContext::annotations(uint32_t id) {
   const Instruction* const user = place;
   Annotations result;
+  size_t count = 0;
+  for (uint32_t at = ids_[id].first_note; at != 0; at = notes_[at].next) ++count;
+  result.reserve(count);
   bool has_groups = false;
   for (uint32_t at = ids_[id].first_note; at != 0; at = notes_[at].next) {
     const Note& note = notes_[at];

@@ -31,8 +31,9 @@ void read_body(ReadContext& context, const ModuleTerms& terms, std::span<const I
   const Instruction& head = code[0];
   const FunctionId id = context.function(head.result);
   Function& function = context.module().functions[id];
-  function.body = Body(code.size() + code.size() / 4);
-  Translator translator(context, terms, id);
+  const size_t expected_size = code.size() + code.size() / 4;
+  function.body = Body(expected_size);
+  Translator translator(context, terms, id, expected_size);
 
   size_t parameter_count = 0;
   for (code = code.subspan(1); !code.empty() && code[0].opcode() != spv::OpLabel; code = code.subspan(1)) {

@@ -17,12 +17,14 @@ using Kind = Definition::Kind;
 
 }  // namespace
 
-Translator::Translator(ReadContext& context, const ModuleTerms& terms, FunctionId function)
+Translator::Translator(ReadContext& context, const ModuleTerms& terms, FunctionId function, size_t expected_size)
     : context_(context),
       terms_(terms),
       module_(context.module()),
       function_(function),
-      body_(module_.functions[function].body) {}
+      body_(module_.functions[function].body) {
+  sources_.reserve(expected_size);
+}
 
 Value Translator::add(Inst inst, std::span<const Value> args) {
   if (!inst.origin && !is_leaf(inst.op)) inst.origin = position_;

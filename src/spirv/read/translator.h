@@ -10,7 +10,7 @@ namespace satura {
 
 class Translator {
  public:
-  Translator(ReadContext& context, const ModuleTerms& terms, FunctionId function);
+  Translator(ReadContext& context, const ModuleTerms& terms, FunctionId function, size_t expected_size);
 
   // Anything but a phi, a merge instruction or a terminator.
   void translate(const Instruction& inst);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
 
 #include "ir/liveness.h"
 
@@ -36,7 +35,8 @@ bool is_latch(const Body& body, Value opener, Value loop) {
 }  // namespace
 
 Constructs::Constructs(const Body& body) : body_(&body), infos_(body.size()) {
-  std::vector<Open> open = {{}};
+  SmallVector<Open, 16> open(1);
+  if (!body.may_hold(Op::end)) return;
   Table<Value, uint32_t> depth(body.size());
   const auto close = [&](Value end) {
     Open closed = open.back();

@@ -187,6 +187,7 @@ Carried Declarations::describe_constant(const GlobalInfo& constant) {
   Carried inst{spv::OpConstantComposite};
   const std::span<const uint64_t> lanes = constant.lanes;
   const size_t stride = module_.types[type.element].lanes;
+  inst.operands.reserve(type.count);
   for (size_t i = 0; i < type.count; ++i) {
     inst.operands.push_back(
         Operand::of(module_.globals.numeric(type.element, lanes.subspan(i * stride, stride))));

@@ -16,9 +16,10 @@ using Ids = SmallVector<uint32_t, 16>;
 class Words {
  public:
   void add(uint32_t opcode, std::initializer_list<uint32_t> head, std::span<const uint32_t> tail = {}) {
-    constexpr size_t kLongest = 0xffff;
+    constexpr size_t kLongest = 0xffff, kFirstCapacity = 128;
     const size_t length = 1 + head.size() + tail.size();
     if (length > kLongest) fail<Unsupported>("an instruction would take more than {} words", kLongest);
+    if (words_.capacity() == 0) words_.reserve(kFirstCapacity);
     words_.push_back(static_cast<uint32_t>(length << 16) | opcode);
     for (const uint32_t word : head) words_.push_back(word);
     for (const uint32_t word : tail) words_.push_back(word);
