@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -122,7 +123,10 @@ class PreparedModule {
                     std::span<const std::byte> data) const noexcept;
 
  private:
+  struct Code;
+
   Options options_;
+  std::shared_ptr<const Code> code_;
   Result prepared_;
 };
 

@@ -39,19 +39,19 @@ Global TripRunner::evaluate_swizzle(const Inst& inst) const {
 // Knows no more than the folder does, so that unrolled code folds as it did here.
 Global TripRunner::evaluate_arithmetic(const Inst& inst) const {
   const TypeInfo& type = module_.types[inst.type];
-  if (type.is_scalar() && (inst.op == Op::select || inst.op == Op::band || inst.op == Op::bor)) {
+  if ((inst.op == Op::select || inst.op == Op::band || inst.op == Op::bor) && type.is_scalar()) {
     for (size_t i = 0; i < (inst.op == Op::select ? 1 : 2); ++i) {
       const Global decider = constant_of(inst.arg(i));
       if (decider && inst.op == Op::select) return constant_of(inst.arg(is_true(decider) ? 1 : 2));
       if (decider && is_true(decider) == (inst.op == Op::bor)) return decider;
     }
   }
-  std::array<Datum, kMaxArity> operands;
-  for (size_t i = 0; i < inst.arg_count; ++i) {
-    const Global operand = constant_of(inst.arg(i));
-    if (!operand) return {};
-    operands[i] = {&module_.types[body_[inst.arg(i)].type], module_.globals[operand].lanes};
+  for (const Value arg : inst.args()) {
+    if (!constant_of(arg)) return {};
   }
+  std::array<Datum, kMaxArity> operands;
+  for (size_t i = 0; i < inst.arg_count; ++i)
+    operands[i] = {&module_.types[body_[inst.arg(i)].type], module_.globals[constant_of(inst.arg(i))].lanes};
   if (!module_.allows_arithmetic(inst.type)) return {};
   const Evaluation result = evaluate(module_, inst.op, type, std::span(operands).first(inst.arg_count));
   if (result.outcome > (inst.flags.has(flag::kInexact) ? Outcome::approximate : Outcome::exact)) return {};
@@ -63,6 +63,7 @@ void TripRunner::compute(Value value, Trip& trip) {
   Known& known = known_[value] = {};
   if (is_arithmetic(inst.op)) known.constant = evaluate_arithmetic(inst);
   if (inst.op == Op::swizzle) known.constant = evaluate_swizzle(inst);
+  if (known.constant) trip.knows_a_truth |= module_.types[inst.type].sort == Sort::boolean;
   const bool is_stable = !inst.is_pinned() || is_arithmetic(inst.op) ||
                          (inst.op == Op::load && is_read_only(module_, body_, inst.arg(0)));
   known.varies = !is_stable || std::ranges::any_of(
@@ -90,6 +91,7 @@ void TripRunner::follow_marker(Value marker, Trip& trip) {
     open_.pop_back();
     is_reached_ = known_[marker].is_reached;
   } else {
+    trip.knows_a_truth |= bool{construct.condition};
     const bool is_taken = !construct.condition || is_true(construct.condition) == (inst.op == Op::if_);
     is_reached_ = construct.was_reached && is_taken;
   }

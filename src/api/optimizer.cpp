@@ -43,12 +43,15 @@ ChosenRules choose_rules(const Options& options) {
   }
 }
 
-Result run(std::span<const uint32_t> words, const Options& options, SpecConstants& constants) {
+// `module`, if there is one, is what the words read as.
+Result run(std::span<const uint32_t> words, const Options& options, SpecConstants& constants,
+           const Module* module = nullptr) {
   ChosenRules rules = choose_rules(options);
   check_target_env(options.target_env, words);
   Result result{.status = Status::optimized};
   try {
-    result.words = transform(words, options, constants, rules.rulebook());
+    result.words = module != nullptr ? transform(Module(*module), options, constants, rules.rulebook())
+                                     : transform(words, options, constants, rules.rulebook());
   } catch (const Unsupported& error) {
     if (!options.default_values.empty() || options.freeze_spec_constants)
       fail<InvalidOptions>("cannot set or freeze the specialization constants: {}", error.what());
@@ -75,12 +78,22 @@ Result optimize(std::span<const uint32_t> words, const Options& options) noexcep
   });
 }
 
+struct PreparedModule::Code {
+  Module module;
+};
+
 PreparedModule::PreparedModule(std::span<const uint32_t> words, const Options& options) noexcept {
   prepared_ = guarded(words, [&] {
     options_ = options;
     // The search has been done, and what is left is mostly to delete.
     options_.level = std::min(options.level, Level::simplify);
-    return optimize(words, options);
+    Result result = optimize(words, options);
+    if (result.status != Status::optimized || options_.level != Level::simplify) return result;
+    // Reading is nearly half of the work that is left, but only the reader can give a type its length.
+    SpecConstants none;
+    Module module = read_as_asked(result.words, options_, none);
+    if (!has_specializable_type(module)) code_ = std::make_shared<Code>(Code{std::move(module)});
+    return result;
   });
 }
 
@@ -95,7 +108,7 @@ Result PreparedModule::specialize(std::span<const SpecializationEntry> entries,
                              entry.constant_id);
       constants.settings[entry.constant_id] = {data.subspan(entry.offset, entry.size)};
     }
-    return run(prepared_.words, options_, constants);
+    return run(prepared_.words, options_, constants, code_ ? &code_->module : nullptr);
   });
 }
 

@@ -49,11 +49,7 @@ Module read(std::span<const uint32_t> words, const Options& options, SpecConstan
   return module;
 }
 
-std::vector<uint32_t> attempt(std::span<const uint32_t> words, const Options& options,
-                              const PipelineOptions& pipeline, SpecConstants& constants) {
-  SpecConstants own = constants;  // It remembers expressions of the module that it reads.
-  Module module = read(words, options, own);
-  constants.settings = std::move(own.settings);
+std::vector<uint32_t> optimize_and_write(Module& module, const PipelineOptions& pipeline) {
   try {
     run_pipeline(module, pipeline);
     const bool drops = pipeline.level != Level::none || pipeline.removes_unused;
@@ -62,6 +58,20 @@ std::vector<uint32_t> attempt(std::span<const uint32_t> words, const Options& op
     // The reader has verified the input, so satura made this instruction.
     throw InternalError(error.what());
   }
+}
+
+std::vector<uint32_t> attempt(std::span<const uint32_t> words, const Options& options,
+                              const PipelineOptions& pipeline, SpecConstants& constants) {
+  SpecConstants own = constants;  // It remembers expressions of the module that it reads.
+  Module module = read(words, options, own);
+  constants.settings = std::move(own.settings);
+  return optimize_and_write(module, pipeline);
+}
+
+std::vector<uint32_t> edited(std::vector<uint32_t> words, const Options& options) {
+  if (options.trim_capabilities) words = trim_capabilities(words);
+  if (options.canonicalize_ids) canonicalize_ids(words);
+  return words;
 }
 
 std::vector<uint32_t> rewrite(std::span<const uint32_t> words, const Options& options,
@@ -138,11 +148,14 @@ PipelineOptions pipeline_options(const Options& options, Rulebook& rules) {
 
 std::vector<uint32_t> transform(std::span<const uint32_t> words, const Options& options,
                                 SpecConstants& constants, Rulebook& rules) {
-  std::vector<uint32_t> result = strips(options) ? strip_and_rewrite(words, options, constants, rules)
-                                                 : rewrite(words, options, constants, rules);
-  if (options.trim_capabilities) result = trim_capabilities(result);
-  if (options.canonicalize_ids) canonicalize_ids(result);
-  return result;
+  return edited(strips(options) ? strip_and_rewrite(words, options, constants, rules)
+                                : rewrite(words, options, constants, rules),
+                options);
+}
+
+std::vector<uint32_t> transform(Module module, const Options& options, SpecConstants& constants, Rulebook& rules) {
+  constants.freeze(module);
+  return edited(optimize_and_write(module, pipeline_options(options, rules)), options);
 }
 
 }  // namespace satura

@@ -1,6 +1,7 @@
 // How far the search goes. Budgets count work, never time, so the result is the same on every machine.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace satura {
@@ -20,5 +21,11 @@ struct Budget {
 
 constexpr Budget kUsualBudget{1, 16, 0, 12, 2, false, 1, 1, 256, 60};
 constexpr Budget kThoroughBudget{4, 64, 1, 24, 3, true, 2, 3, 1024, 100};
+
+// A function of many instructions gets fewer rounds, so that no search takes many seconds.
+constexpr uint32_t rounds_for(const Budget& budget, uint32_t instructions) {
+  constexpr uint32_t kMostInstructionsInAll = 1 << 15;
+  return std::clamp(kMostInstructionsInAll / (instructions + 1), 1U, budget.rounds);
+}
 
 }  // namespace satura

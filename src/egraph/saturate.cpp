@@ -36,27 +36,21 @@ bool search(Module& module, Body& body, Rulebook& rules, Part part, const Budget
   return choices.size() > 0;
 }
 
-bool has_constructs(const Body& body) {
-  for (const Value value : body.values()) {
-    if (is_marker(body[value].op)) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 // What feeds `Position` is settled first and alone, so that a depth pre-pass and the main pass agree.
 void saturate(Module& module, FunctionId function, Rulebook& rules, const SaturateOptions& options) {
   Body& body = module.functions[function].body;
   Budget budget = options.is_thorough ? kThoroughBudget : kUsualBudget;
+  const uint32_t rounds = rounds_for(budget, body.size());
   for (const Part part : {Part::position, Part::rest}) {
     if (part == Part::rest && !options.is_thorough)
       budget.growth_percent = std::min(budget.growth_percent, options.room_percent);
-    for (uint32_t round = 0; round < budget.rounds; ++round) {
+    for (uint32_t round = 0; round < rounds; ++round) {
       if (!search(module, body, rules, part, budget, options)) break;
     }
   }
-  if (options.goal == Goal::speed && has_constructs(body)) body = place(module, body);
+  if (options.goal == Goal::speed && body.may_hold(Op::end)) body = place(module, body);
 }
 
 uint32_t room_to_grow(uint64_t size_as_read, uint64_t size_simplified) {

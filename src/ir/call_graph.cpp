@@ -13,11 +13,12 @@ std::vector<FunctionId> callees_first(const Module& module) {
     const Function& function = module.functions[id];
     if (function.is_removed) continue;
     ++count;
-    for (const Value value : function.body.values()) {
-      for_each_callee(module, function.body[value], [&](FunctionId callee, bool) {
-        callers[callee].push_back(id);
-        ++callees_left[id];
-      });
+    const auto note = [&](FunctionId callee, bool) {
+      callers[callee].push_back(id);
+      ++callees_left[id];
+    };
+    if (may_have_callees(module, function.body)) {
+      for (const Value value : function.body.values()) for_each_callee(module, function.body[value], note);
     }
     if (callees_left[id] == 0) order.push_back(id);
   }

@@ -10,6 +10,10 @@ void set_link(Inst& marker, Value target) { marker.imm = Inst::detail_imm(marker
 
 }  // namespace
 
+Body::Body(const Body& other) : insts_(other.insts_), open_(other.open_), added_ops_(other.added_ops_) {
+  for (Inst& inst : insts_) inst.arg_data = store(inst.args()).data();
+}
+
 // Blocks grow with the body, so that few pages are touched and never used.
 void Body::add_arg_block(size_t least) {
   constexpr size_t kSmallest = 240;

@@ -90,6 +90,11 @@ class Body {
  public:
   Body() = default;
   explicit Body(size_t expected_size) { insts_.reserve(expected_size); }
+  explicit Body(const Body& other);
+  Body(Body&&) noexcept = default;
+  Body& operator=(const Body&) = delete;
+  Body& operator=(Body&&) noexcept = default;
+  ~Body() = default;
 
   const Inst& operator[](Value value) const { return insts_[value]; }
   Inst& edit(Value value) { return insts_[value]; }

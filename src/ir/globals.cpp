@@ -13,7 +13,7 @@ Global Globals::composite(Type type, std::span<const Global> members) {
   return intern(GlobalKind::composite, type, {}, members);
 }
 
-Global Globals::add(GlobalInfo info) { return index_.add(&storage_.emplace_back(std::move(info))); }
+Global Globals::add(GlobalInfo info) { return infos_.add(std::move(info)); }
 
 Global Globals::intern(GlobalKind kind, Type type, std::span<const uint64_t> lanes,
                        std::span<const Global> members) {

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <span>
 #include <vector>
 
@@ -11,6 +10,7 @@
 #include "ir/types.h"
 #include "support/intern_table.h"
 #include "support/small_vector.h"
+#include "support/stable_table.h"
 
 namespace satura {
 
@@ -39,10 +39,10 @@ struct GlobalInfo {
 // Constants are interned, so equal handles mean equal values. References stay valid as the table grows.
 class Globals {
  public:
-  const GlobalInfo& operator[](Global global) const { return *index_[global]; }
-  GlobalInfo& edit(Global global) { return *index_[global]; }
-  HandleRange<Global> keys() const { return index_.keys(); }
-  uint32_t size() const { return index_.size(); }
+  const GlobalInfo& operator[](Global global) const { return infos_[global]; }
+  GlobalInfo& edit(Global global) { return infos_[global]; }
+  HandleRange<Global> keys() const { return infos_.keys(); }
+  uint32_t size() const { return infos_.size(); }
 
   Global numeric(Type type, std::span<const uint64_t> lanes);
   Global composite(Type type, std::span<const Global> members);
@@ -53,8 +53,7 @@ class Globals {
  private:
   Global intern(GlobalKind kind, Type type, std::span<const uint64_t> lanes, std::span<const Global> members);
 
-  std::deque<GlobalInfo> storage_;
-  Table<Global, GlobalInfo*> index_;
+  StableTable<Global, GlobalInfo> infos_;
   InternTable<Global> interned_{64};
 };
 

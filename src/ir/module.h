@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <string>
 #include <vector>
 
@@ -53,13 +52,15 @@ struct FloatMode {
 // Equal forms have equal handles.
 class Forms {
  public:
-  const FormInfo& operator[](Form form) const { return forms_[form.index]; }
-  HandleRange<Form> keys() const { return {Form(0), Form(forms_.size())}; }
+  const FormInfo& operator[](Form form) const { return forms_[form]; }
+  HandleRange<Form> keys() const { return forms_.keys(); }
   Form intern(const FormInfo& info);
+  bool any_names_a_function() const { return any_names_a_function_; }
 
  private:
-  std::deque<FormInfo> forms_;
+  StableTable<Form, FormInfo> forms_;
   InternTable<Form> interned_;
+  bool any_names_a_function_ = false;
 };
 
 struct Module {

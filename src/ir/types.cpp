@@ -62,8 +62,8 @@ bool holds_opaque(const Types& types, const TypeInfo& info) {
 
 Type Types::add(TypeInfo info) {
   const Type twin = info.is_signed ? numeric(info.sort, info.bits, info.lanes) : Type();
-  const Type type = index_.add(&storage_.emplace_back(std::move(info)));
-  TypeInfo& added = storage_.back();
+  const Type type = infos_.add(std::move(info));
+  TypeInfo& added = infos_[type];
   added.signless = twin ? twin : type;
   added.holds_opaque = holds_opaque(*this, added);
   if (added.is_scalar()) added.scalar = type;
@@ -92,8 +92,8 @@ Type Types::add_forward_pointer(uint32_t storage) {
 }
 
 void Types::set_members(Type structure, std::vector<Type> members) {
-  index_[structure]->count = static_cast<uint32_t>(members.size());
-  index_[structure]->members = std::move(members);
+  infos_[structure].count = static_cast<uint32_t>(members.size());
+  infos_[structure].members = std::move(members);
 }
 
 Type Types::intern_numeric(Sort sort, uint32_t bits, uint32_t lanes, bool is_signed) {

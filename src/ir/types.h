@@ -6,11 +6,11 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <vector>
 
 #include "ir/carried.h"
 #include "support/intern_table.h"
+#include "support/stable_table.h"
 
 namespace satura {
 
@@ -66,15 +66,15 @@ struct TypeInfo {
 // References into the table stay valid as it grows.
 class Types {
  public:
-  const TypeInfo& operator[](Type type) const { return *index_[type]; }
-  Annotations& annotations(Type type) { return index_[type]->annotations; }
-  HandleRange<Type> keys() const { return index_.keys(); }
-  uint32_t size() const { return index_.size(); }
+  const TypeInfo& operator[](Type type) const { return infos_[type]; }
+  Annotations& annotations(Type type) { return infos_[type].annotations; }
+  HandleRange<Type> keys() const { return infos_.keys(); }
+  uint32_t size() const { return infos_.size(); }
 
   Type intern(TypeInfo info);
   Type add_nominal(TypeInfo info);
   Type add_forward_pointer(uint32_t storage);
-  void set_pointee(Type forward_pointer, Type pointee) { index_[forward_pointer]->element = pointee; }
+  void set_pointee(Type forward_pointer, Type pointee) { infos_[forward_pointer].element = pointee; }
 
   // Of a nominal struct. No value may have its type, and no access may go through it unchanged.
   void set_members(Type structure, std::vector<Type> members);
@@ -99,8 +99,7 @@ class Types {
   Type add(TypeInfo info);
   Type intern_numeric(Sort sort, uint32_t bits, uint32_t lanes, bool is_signed);
 
-  std::deque<TypeInfo> storage_;
-  Table<Type, TypeInfo*> index_;
+  StableTable<Type, TypeInfo> infos_;
   InternTable<Type> interned_;
   InternTable<Type> numerics_;  // Spares the hottest look-up from building a TypeInfo.
   std::array<std::array<Type, 5>, 4> common_;  // By sort and lanes. Signed integers take the place of no sort.

@@ -65,6 +65,7 @@ CallPlan count_calls(Module& module) {
   while (!work.empty()) {
     const Body& body = module.functions[work.back()].body;
     work.pop_back();
+    if (!may_have_callees(module, body)) continue;
     uint32_t depth = 0;
     for (const Value value : body.values()) {
       const Inst& inst = body[value];
@@ -117,10 +118,10 @@ bool fits_into_callers(const Module& module, FunctionId id, CallPlan& plan) {
   uint32_t deepest = 0;
   for (const Value value : body.values()) {
     const Inst& inst = body[value];
+    if (inst.op != Op::call && !is_marker(inst.op)) continue;
     depth = depth_after(inst, depth);
-    deepest = std::max(
-        deepest,
-        depth + (inst.op == Op::call && plan[inst.callee()].is_inlined ? plan[inst.callee()].depth : 0));
+    const bool is_inlined = inst.op == Op::call && plan[inst.callee()].is_inlined;
+    deepest = std::max(deepest, depth + (is_inlined ? plan[inst.callee()].depth : 0));
   }
   // Early returns take a block, and only code with a construct can have any.
   plan[id].depth = deepest + (deepest > 0 ? 1 : 0);

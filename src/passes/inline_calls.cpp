@@ -165,12 +165,28 @@ class Inliner {
   std::vector<Frame> frames_;
 };
 
+// Growing a body copies it and touches fresh pages, which costs more than this count.
+size_t expected_size(const Module& module, FunctionId id, const CallPlan& plan) {
+  constexpr size_t kAddedByACall = 8;
+  size_t size = 0;
+  for (SmallVector<FunctionId> work = {id}; !work.empty() && size < kMostInstructions;) {
+    const Body& body = module.functions[work.back()].body;
+    work.pop_back();
+    size += body.size() + kAddedByACall;
+    if (!body.may_hold(Op::call)) continue;
+    for (const Value value : body.values()) {
+      if (body[value].op == Op::call && plan[body[value].callee()].is_inlined) work.push_back(body[value].callee());
+    }
+  }
+  return size + size / 8;
+}
+
 }  // namespace
 
 void inline_calls(Module& module, FunctionId id, const CallPlan& plan) {
   Function& function = module.functions[id];
   if (plan[id].by_value != 0 || has_calls_to_inline(function, plan))
-    function.body = Inliner(module, plan, 2 * size_t{function.body.size()}).run(id);
+    function.body = Inliner(module, plan, expected_size(module, id, plan)).run(id);
 }
 
 }  // namespace satura

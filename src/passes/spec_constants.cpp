@@ -101,6 +101,31 @@ void set_default(Carried& constant, const TypeInfo& type, uint64_t bits) {
   constant.operands[0].word = static_cast<uint32_t>(bits);
 }
 
+bool is_specializable(const GlobalInfo& info) {
+  return info.carried.opcode >= spv::OpSpecConstantTrue && info.carried.opcode <= spv::OpSpecConstantOp;
+}
+
+void make_plain(GlobalInfo& constant, const GlobalInfo& value) {
+  constant.kind = value.kind;
+  constant.lanes = value.lanes;
+  constant.carried = {};
+  std::erase_if(constant.annotations, [](const Carried& note) {
+    return note.opcode == spv::OpDecorate && note.operands[0].word == spv::DecorationSpecId;
+  });
+  constant.is_kept = has_decoration(constant.annotations, spv::DecorationLinkageAttributes);
+}
+
+void replace_leaves(const Module& module, Body& body, const Table<Global, Global>& successors) {
+  for (const Value value : body.values()) {
+    Inst& leaf = body.edit(value);
+    const Global successor = leaf.op == Op::global ? successors[leaf.global()] : Global();
+    if (!successor) continue;
+    const GlobalKind kind = module.globals[successor].kind;
+    leaf.op = kind == GlobalKind::undef ? Op::undef : kind <= GlobalKind::null ? Op::constant : Op::global;
+    leaf.imm = leaf.op == Op::undef ? 0 : successor.index;
+  }
+}
+
 }  // namespace
 
 Global SpecConstants::declare_scalar(Module& module, GlobalInfo constant) {
@@ -146,6 +171,41 @@ Global SpecConstants::declare(Module& module, GlobalInfo constant) {
   Global& known = expressions_[{constant.type, constant.carried}];
   if (!known) known = module.globals.add(std::move(constant));
   return known;
+}
+
+// Each old declaration stays, with the right value, for whatever else names it: a mode or an initializer, say.
+void SpecConstants::freeze(Module& module) {
+  Table<Global, Global> successors(module.globals.size());
+  for (const Global global : successors.keys()) {
+    GlobalInfo& info = module.globals.edit(global);
+    if (!is_specializable(info)) continue;
+    if (info.carried.opcode < spv::OpSpecConstantComposite) {
+      const auto id = find_decoration(info.annotations, spv::DecorationSpecId);
+      if (!id || !settings.contains(id->front().word)) continue;
+      successors[global] = declare_scalar(module, info);
+      make_plain(info, module.globals[successors[global]]);
+      continue;
+    }
+    for (Operand& operand : info.carried.operands) {
+      if (operand.kind == Operand::Kind::global && successors[Global(operand.word)])
+        operand = Operand::of(successors[Global(operand.word)]);
+    }
+    const Global folded = fold_spec_expression(module, info.type, info.carried);
+    if (folded && module.globals[folded].kind != GlobalKind::carried) successors[global] = folded;
+  }
+  for (Function& function : module.functions) replace_leaves(module, function.body, successors);
+}
+
+bool has_specializable_type(const Module& module) {
+  const auto is_open = [&](const Operand& operand) {
+    return operand.kind == Operand::Kind::global && is_specializable(module.globals[Global(operand.word)]);
+  };
+  for (const Type type : module.types.keys()) {
+    const TypeInfo& info = module.types[type];
+    if ((info.length && is_open(Operand::of(info.length))) || std::ranges::any_of(info.carried.operands, is_open))
+      return true;
+  }
+  return false;
 }
 
 }  // namespace satura

@@ -1,4 +1,4 @@
-// Settles specialization constants while a module is read: gives them the user's values, folds the
+// Settles specialization constants while a module is read, or after: gives them the user's values, folds the
 // expressions that no longer depend on any, and makes one of equal expressions.
 #pragma once
 
@@ -24,6 +24,8 @@ class SpecConstants {
 
   // For `read_spirv`. Throws InvalidOptions for a value that does not fit its constant.
   Global declare(Module& module, GlobalInfo constant);
+  // The same for a module that has been read, with settings that all freeze. Types keep the lengths they have.
+  void freeze(Module& module);
 
   std::map<uint32_t, Setting> settings;  // By SpecId.
   bool freezes_all = false;
@@ -34,5 +36,8 @@ class SpecConstants {
 
   std::map<std::pair<Type, Carried>, Global> expressions_;
 };
+
+// Whether a type, such as an array's, depends on a specialization constant.
+bool has_specializable_type(const Module& module);
 
 }  // namespace satura

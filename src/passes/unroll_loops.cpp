@@ -66,7 +66,7 @@ class Planner {
     std::optional<Trip> trip = run_trip(loop, params);
     if (!trip || !trip->may_repeat) return trip ? 1 : 0;
     fix_params(loop, first, params);
-    if ((hints(loop) & spv::LoopControlDontUnrollMask) != 0) return 0;
+    if (!trip->knows_a_truth || (hints(loop) & spv::LoopControlDontUnrollMask) != 0) return 0;
 
     TripRunner::Constants unknown(first.size());
     const std::optional<Trip> any_trip = run_trip(loop, unknown);

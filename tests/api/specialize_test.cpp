@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <thread>
 
+#include "eval/compare.h"
 #include "satura/optimizer.h"
+#include "spirv/reader.h"
 #include "tests/support/tools.h"
 
 namespace satura::test {
@@ -92,6 +94,38 @@ TEST(PreparedModule, TakesVulkansLayout) {
   EXPECT_THAT(result.warnings, ElementsAre()) << "Vulkan ignores an entry that no constant has";
 }
 
+// Such a module is kept as IR, and not read again.
+TEST(PreparedModule, WithFixedTypesComputesWhatTheFlagGives) {
+  for (const char* environment : {"vulkan1.0", "vulkan1.3"}) {
+    const std::vector<uint32_t> words = compile_glsl(source_dir() / "tests/api/variants.comp", environment);
+    const PreparedModule prepared(words);
+    const std::array<uint32_t, 3> ids = {0, 1, 7};
+    for (uint32_t given = 0; given < 16; ++given) {
+      SCOPED_TRACE(testing::Message() << environment << ", " << given);
+      const std::array<uint32_t, 3> values = {given / 8, 3, 32};
+      Options options;
+      std::vector<SpecializationEntry> entries;
+      for (uint32_t i = 0; i < ids.size(); ++i) {
+        if ((given >> i & 1) == 0) continue;
+        entries.push_back({ids[i], 4 * i, 4});
+        options.specialize.push_back({ids[i], std::to_string(values[i])});
+      }
+      const Result result = prepared.specialize(entries, std::as_bytes(std::span(values)));
+      const std::string text = text_of(result);
+      for (uint32_t i = 0; i < ids.size(); ++i) {
+        if ((given >> i & 1) == 0) continue;
+        EXPECT_THAT(text, Not(HasSubstr("SpecId " + std::to_string(ids[i]))));
+      }
+      EXPECT_THAT(text, HasSubstr("SpecId 2"));
+      EXPECT_EQ(text.find("Binding 1") == std::string::npos, given % 2 == 1 && given < 8);
+      const Comparison comparison =
+          compare_modules(read_spirv(optimize(words, options).words), read_spirv(result.words), {.runs = 32});
+      EXPECT_EQ(comparison.difference, "");
+      EXPECT_GT(comparison.conclusive_runs, 0);
+    }
+  }
+}
+
 TEST(PreparedModule, RefusesEntriesThatDoNotFit) {
   const PreparedModule prepared(features());
   EXPECT_THAT(specialize(prepared, {}, std::array{SpecializationEntry{1, 10, 4}}).message,
@@ -101,8 +135,7 @@ TEST(PreparedModule, RefusesEntriesThatDoNotFit) {
   EXPECT_EQ(specialize(PreparedModule({}), {}).status, Status::invalid_input);
 }
 
-TEST(PreparedModule, ThreadsGetTheSameBytes) {
-  const PreparedModule prepared(features());
+void expect_the_same_bytes_on_threads(const PreparedModule& prepared) {
   std::array<Result, 4> results;
   const auto values = [](size_t i) {
     return Values{static_cast<uint32_t>(i % 2), static_cast<int32_t>(i + 1), 0};
@@ -117,6 +150,11 @@ TEST(PreparedModule, ThreadsGetTheSameBytes) {
     EXPECT_EQ(results[i].status, Status::optimized);
     EXPECT_TRUE(results[i].words == specialize(prepared, values(i)).words);
   }
+}
+
+TEST(PreparedModule, ThreadsGetTheSameBytes) {
+  expect_the_same_bytes_on_threads(PreparedModule(features()));
+  expect_the_same_bytes_on_threads(PreparedModule(compile_glsl(source_dir() / "tests/api/variants.comp")));
 }
 
 }  // namespace

@@ -198,6 +198,7 @@ TEST_F(CommandLine, PrintShowsTextThatItReadsBack) {
 }
 
 TEST_F(CommandLine, PrintNamesMistakes) {
+  expect_error(run("satura", {"print", "--validate", in_}), "--validate is for satura-opt");
   write_text(in_, "\nfn @f() { frob }");
   expect_error(run("satura", {"print", in_}), in_ + ":2:11: unknown instruction");
   write_words(in_, Words{1, 2, 3});

@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "common/module_file.h"
-#include "support/format.h"
+#include "support/error.h"
+#include "support/invalid_options.h"
 
 namespace satura::tool {
 namespace {
@@ -47,6 +48,11 @@ OptimizerFlags take_flags(std::vector<std::string>& arguments) {
   const std::string name = arguments.empty() ? "" : arguments.front();
   if (name != "print" && name != "explain" && name != "batch") return {};
   OptimizerFlags flags = take_optimizer_flags(arguments, name == "print" ? Level::none : Level::saturate);
+  for (const auto& [flag, is_given] : {std::pair("--validate", flags.validates), {"--check", flags.checks},
+                                       {"--stats", flags.prints_stats}, {"--print-all", flags.prints_code},
+                                       {"--time-report", flags.prints_time}}) {
+    if (is_given && name != "batch") fail<InvalidOptions>("{} is for satura-opt and satura batch, not for satura {}", flag, name);
+  }
   arguments = flags.others;
   return flags;
 }

@@ -8,10 +8,13 @@ namespace satura {
 
 template <int kChange>
 void Ledger::count(StepId first, Use first_use) {
-  stack_.emplace_back(first, first_use);
-  while (!stack_.empty()) {
-    const auto [id, use] = stack_.back();
-    stack_.pop_back();
+  // It goes straight on to the last operand, so chains need no stack.
+  for (Reference next{first, first_use}; next.step || !stack_.empty();) {
+    if (!next.step) {
+      next = stack_.back();
+      stack_.pop_back();
+    }
+    const auto [id, use] = std::exchange(next, {});
     ++work_;
     Step& step = steps_[id];
     if (step.is_watched) journal_.push_back({id, kChange});
@@ -19,20 +22,22 @@ void Ledger::count(StepId first, Use first_use) {
     users += kChange;
     if (users != (kChange > 0 ? 1 : 0)) continue;
     if (step.is_wire) {
-      stack_.emplace_back(step.operands[0], use);
+      next = {step.operands[0], use};
       continue;
     }
 
-    uint8_t other_uses = 0;
-    for (size_t i = 0; i < Step::kUses; ++i) other_uses |= step.users[i] > 0 ? 1 << i : 0;
-    other_uses &= ~Step::bit(use);
+    const unsigned uses = (step.users[0] != 0 ? 1 : 0) | (step.users[1] != 0 ? 2 : 0) | (step.users[2] != 0 ? 4 : 0);
+    const unsigned other_uses = uses & ~Step::bit(use);
     if ((Step::bit(use) & step.free_for) == 0 && (other_uses & ~step.free_for) == 0) {
       total_.price += kChange * step.price;
       total_.instructions += kChange * step.instructions;
     }
     if (other_uses != 0) continue;
-    for (size_t i = 0; i < step.operands.size(); ++i) {
-      if (step.operands[i]) stack_.emplace_back(step.operands[i], i == 0 ? step.first_use : Use::plain);
+    next = {step.operands[0], step.first_use};
+    for (const StepId operand : std::span(step.operands).subspan(1)) {
+      if (!operand) continue;
+      if (next.step) stack_.push_back(next);
+      next = {operand};
     }
   }
 }

@@ -62,6 +62,11 @@ class Ledger {
   std::vector<Entry>& journal() { return journal_; }
 
  private:
+  struct Reference {
+    StepId step;
+    Use use = Use::plain;
+  };
+
   template <int kChange>
   void count(StepId first, Use first_use);
   template <int kChange>
@@ -71,7 +76,7 @@ class Ledger {
   Total total_;
   uint64_t work_ = 0;
   std::vector<Entry> journal_;
-  std::vector<std::pair<StepId, Use>> stack_;
+  std::vector<Reference> stack_;
 };
 
 extern template void Ledger::count<1>(StepId, Use);
