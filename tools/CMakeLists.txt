@@ -17,6 +17,10 @@ endfunction()
 
 add_tool(satura-opt)
 add_executable(satura::satura-opt ALIAS satura-opt)
+# Mapping code in is a fifth of a small shader's time, so what every run needs lies together.
+set(always_run "/(analysis|api|egraph|ir|passes|simplify|spirv)/(read/|write/|walk/|cost/|generate/)?[^/]+$")
+string(APPEND always_run "|/(eval/(evaluate|numbers)|rules/(builtin|licence|match|rulebook)|support/bits)[.]")
+target_sources(satura-opt PRIVATE "$<FILTER:$<TARGET_OBJECTS:satura_core>,INCLUDE,${always_run}>")
 if(SATURA_STATIC_TOOLS)
   target_link_options(satura-opt PRIVATE -static)
 endif()

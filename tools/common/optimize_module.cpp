@@ -97,10 +97,12 @@ Result optimize_module(std::string_view bytes, const std::string& place, const O
   const bool is_text = is_ir_text(bytes);
   const std::vector<uint32_t> words =
       is_text ? as_words(load_module(bytes, place, flags.options)) : to_words(bytes);
-  const auto start = std::chrono::steady_clock::now();
+  // The first look at the clock costs two page faults.
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point start = flags.prints_time ? Clock::now() : Clock::time_point();
   Result result = is_text ? optimize_text(load_module(bytes, place, flags.options), flags.options)
                           : optimize(words, flags.options);
-  const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+  const std::chrono::duration<double, std::milli> time = (flags.prints_time ? Clock::now() : start) - start;
 
   std::string text;
   if (flags.prints_code && result.ok()) text = describe_code(words, result.words);

@@ -10,6 +10,8 @@ namespace satura::tool {
 
 // For a process that does one short job.
 void prepare_process();
+// Once, to get fresh memory in bulk and not page by page.
+void expect_to_allocate(size_t bytes);
 
 // The arguments of `main` after the first. They, and all paths here, are UTF-8 on Windows.
 std::vector<std::string> command_line(int count, char** arguments);

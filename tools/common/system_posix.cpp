@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -7,6 +8,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <memory>
@@ -139,6 +141,22 @@ void prepare_process() {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
   mallopt(M_TOP_PAD, 4 << 20);
+#endif
+}
+
+void expect_to_allocate([[maybe_unused]] size_t bytes) {
+#if defined(__GLIBC__) && defined(MADV_POPULATE_WRITE)
+  constexpr uintptr_t kPage = 4 << 10, kHugePage = 2 << 20;
+  // Clearing a huge page takes as long as faulting in a hundred small ones.
+  const bool is_large = bytes > 100 * kPage;
+  const size_t size = is_large ? 8 * kHugePage : bytes;
+  void* volatile block = std::malloc(size);
+  char* const start = static_cast<char*>(block);
+  const size_t gap = -reinterpret_cast<uintptr_t>(start) % (is_large ? kHugePage : kPage);
+  if (start != nullptr && size > gap) madvise(start + gap, size - gap, is_large ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
+  std::free(start);
+  // The heap goes on from the huge page. What lies before it is never touched.
+  [[maybe_unused]] static void* volatile skipped = is_large ? std::malloc(gap) : nullptr;
 #endif
 }
 

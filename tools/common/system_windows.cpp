@@ -114,6 +114,8 @@ File temporary_file() {
 
 void prepare_process() {}
 
+void expect_to_allocate(size_t /*bytes*/) {}
+
 std::vector<std::string> command_line(int /*count*/, char** /*arguments*/) {
   // Those of `main` have lost whatever the code page cannot spell.
   int count = 0;

@@ -37,6 +37,9 @@ Optimizes a SPIR-V module. It takes the flags of spirv-opt: see man satura-opt.
   --version, --help
 )";
 
+// The least that optimizing takes, for each byte of the input.
+constexpr size_t kHeapPerByte = 16;
+
 // The arguments are read by hand because setting up a parser takes as long as a small shader does.
 struct Command {
   std::optional<std::string> input, output, answer;
@@ -80,7 +83,9 @@ int run(int count, char** arguments) {
     const std::string input = command.input.value_or("-");
     const std::string output = command.output.value_or("-");
     place = input_name(input);
-    const Result result = optimize_module(read_file(input), place, flags);
+    const std::string bytes = read_file(input);
+    expect_to_allocate(kHeapPerByte * bytes.size());
+    const Result result = optimize_module(bytes, place, flags);
     if (result.status == Status::invalid_options) {
       report("error", result.message);
       return 1;
