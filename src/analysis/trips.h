@@ -12,9 +12,9 @@ namespace satura {
 struct Trip {
   bool may_repeat = false;
   bool knows_a_truth = false;  // Some boolean is constant in it, so the params may decide when the loop ends.
-  uint32_t size = 0;         // Roughly the SPIR-V instructions of this trip that do not fold.
-  uint32_t shared_size = 0;  // Those that are the same in every trip, counted apart.
-  Value first_way_out;       // The first terminator that may leave the loop.
+  uint32_t size = 0;           // Roughly the SPIR-V instructions of this trip that do not fold.
+  uint32_t shared_size = 0;    // Those that are the same in every trip, counted apart.
+  Value first_way_out;         // The first terminator that may leave the loop.
 };
 
 class TripRunner {

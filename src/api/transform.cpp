@@ -153,7 +153,8 @@ std::vector<uint32_t> transform(std::span<const uint32_t> words, const Options& 
                 options);
 }
 
-std::vector<uint32_t> transform(Module module, const Options& options, SpecConstants& constants, Rulebook& rules) {
+std::vector<uint32_t> transform(Module module, const Options& options, SpecConstants& constants,
+                                Rulebook& rules) {
   constants.freeze(module);
   return edited(optimize_and_write(module, pipeline_options(options, rules)), options);
 }

@@ -14,7 +14,8 @@ namespace satura {
 std::vector<uint32_t> transform(std::span<const uint32_t> words, const Options& options,
                                 SpecConstants& constants, Rulebook& rules);
 // The same for a module that `read_as_asked` gave with these options, and whose types need no constant.
-std::vector<uint32_t> transform(Module module, const Options& options, SpecConstants& constants, Rulebook& rules);
+std::vector<uint32_t> transform(Module module, const Options& options, SpecConstants& constants,
+                                Rulebook& rules);
 
 SpecConstants chosen_constants(const Options& options);
 // The words without what the options strip. Also works on a module that cannot be read.

@@ -18,8 +18,8 @@ namespace {
 constexpr uint64_t kStepAllowance = 16;
 // A difference must outlast this many. Each has an even chance to show that a tie can fall either way.
 constexpr uint64_t kNoisyRuns = 24, kNoisyRunsOfChanged = 4;
-// How far past its budget the search for one conclusive run may go.
-constexpr uint64_t kPatience = 4;
+// How far past its budget it may go to reach this many conclusive runs.
+constexpr uint64_t kPatience = 4, kFewRuns = 24;
 constexpr uint32_t kMostPairings = 144;
 constexpr std::string_view kOpenPath = "takes a path that rounding or a NaN decides";
 
@@ -110,10 +110,10 @@ class Comparer {
  private:
   void compare_from(const std::string& name) {
     steps_ = 0;
-    bool is_settled = false;
+    uint64_t conclusive_runs = 0;
     std::string last_obstacle;
     for (uint64_t seed = options_.first_seed; seed < options_.first_seed + options_.runs; ++seed) {
-      if (steps_ / (is_settled ? 1 : kPatience) > options_.step_budget) break;
+      if (steps_ / (conclusive_runs < kFewRuns ? kPatience : 1) > options_.step_budget) break;
       ++result_.runs;
       const Finding finding = try_pairings(
           {.seed = seed, .style = style_in_turn(seed), .knows_offsets = true, .trusts_names = trusts_names_});
@@ -121,13 +121,13 @@ class Comparer {
         result_.last_obstacle = last_obstacle = format("{} {}", name, finding.obstacle);
         continue;
       }
-      is_settled = true;
+      ++conclusive_runs;
       ++result_.conclusive_runs;
       if (finding.difference.empty()) continue;
       result_.difference = format("{}, seed {}{}", name, seed, finding.difference);
       return;
     }
-    if (!is_settled)
+    if (conclusive_runs == 0)
       result_.unsettled.push_back("no input gave a run that can be compared; on the last, " + last_obstacle);
   }
 

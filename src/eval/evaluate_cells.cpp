@@ -39,7 +39,7 @@ class CellDomain {
   CellDomain(const Module& module, Op op, Flags flags, std::span<const CellOperand> operands,
              const TypeInfo& type, std::span<Cell> result)
       : module_(module), op_(op), flags_(flags), operands_(operands), type_(type), result_(result) {
-    slack_ = {flags.has_any(flag::kInexact), flags.has(flag::kNoSignedZero)};
+    slack_ = {flags.has_any(flag::kInexact), flags.has(flag::kNoSignedZero) || op == Op::fsign};
     for (const CellOperand& operand : operands) {
       for (const Cell& cell : operand.cells) slack_.ignores_zero_signs |= cell.is_loose || cell.error > 0;
     }
@@ -89,7 +89,10 @@ class CellDomain {
   }
 
   // These two are about the lane that is set next.
-  void approximate_if(Bool p) { pending_ = std::max({pending_, p.certainty, open_if(p.value)}); }
+  void approximate_if(Bool p) {
+    // Devices differ only in which zero is the sign of a zero.
+    if (op_ != Op::fsign) pending_ = std::max({pending_, p.certainty, open_if(p.value)});
+  }
   void undefined_if(uint32_t /*lane*/, Bool p) {
     // Drivers follow the formula for reversed edges too, and shaders rely on it.
     if (op_ == Op::fsmoothstep) return;
@@ -113,6 +116,7 @@ class CellDomain {
   FloatFormat format_of(uint32_t bits) const { return {bits, module_.float_mode(bits)}; }
 
   bool breaks_promise(Real x) const {
+    if (op_ == Op::fsign && is_nan(x)) return true;
     if (respects_nan(op_)) return false;
     return (flags_.has(flag::kNoNan) && is_nan(x)) || (flags_.has(flag::kNoInf) && is_infinite(x));
   }

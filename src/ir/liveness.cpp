@@ -21,7 +21,8 @@ class Marker {
     for (sweep_ = body_.values().past().previous(); sweep_; sweep_ = sweep_.previous()) {
       const Inst& inst = body_[sweep_];
       if (!inst.is_pinned()) {
-        if (live_[sweep_] != 0) mark_args(inst, live_[sweep_], [&](Value arg, uint16_t lanes) { live_[arg] |= lanes; });
+        if (live_[sweep_] != 0)
+          mark_args(inst, live_[sweep_], [&](Value arg, uint16_t lanes) { live_[arg] |= lanes; });
         continue;
       }
       enter(inst);
@@ -82,7 +83,9 @@ class Marker {
       case Op::repeat: return add_edge(inst, inst.link());
       case Op::fallthrough: return add_edge(inst, open_.back().next_arm);
       case Op::exit:
-        return add_edge(inst, std::ranges::lower_bound(std::span<const Open>(open_), inst.link(), {}, &Open::opener)->end);
+        return add_edge(
+            inst,
+            std::ranges::lower_bound(std::span<const Open>(open_), inst.link(), {}, &Open::opener)->end);
       case Op::store:
         if (const Value root = root_of(body_, inst.arg(0));
             body_[root].op == Op::variable && !inst.flags.has(flag::kOrdered) && live_[root] == 0) {
@@ -139,7 +142,8 @@ class Marker {
       return;
     }
     for (const Value arg : inst.args())
-      mark_arg(arg, module_.types[body_[arg].type].lanes == module_.types[inst.type].lanes ? lanes : kAllLanes);
+      mark_arg(arg,
+               module_.types[body_[arg].type].lanes == module_.types[inst.type].lanes ? lanes : kAllLanes);
   }
 
   const Module& module_;

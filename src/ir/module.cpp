@@ -10,7 +10,8 @@ Form Forms::intern(const FormInfo& info) {
   for (const Operand& operand : info.inst.operands) hash = hash_mix(hash, operand.word);
   if (const Form known = interned_.find(hash, [&](Form form) { return (*this)[form] == info; })) return known;
   const Form form = forms_.add(info);
-  any_names_a_function_ |= std::ranges::count(info.inst.operands, Operand::Kind::function, &Operand::kind) != 0;
+  any_names_a_function_ |=
+      std::ranges::count(info.inst.operands, Operand::Kind::function, &Operand::kind) != 0;
   interned_.insert(hash, form);
   return form;
 }

@@ -102,7 +102,8 @@ class Types {
   StableTable<Type, TypeInfo> infos_;
   InternTable<Type> interned_;
   InternTable<Type> numerics_;  // Spares the hottest look-up from building a TypeInfo.
-  std::array<std::array<Type, 5>, 4> common_;  // By sort and lanes. Signed integers take the place of no sort.
+  std::array<std::array<Type, 5>, 4>
+      common_;  // By sort and lanes. Signed integers take the place of no sort.
 };
 
 }  // namespace satura

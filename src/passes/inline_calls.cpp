@@ -175,7 +175,8 @@ size_t expected_size(const Module& module, FunctionId id, const CallPlan& plan) 
     size += body.size() + kAddedByACall;
     if (!body.may_hold(Op::call)) continue;
     for (const Value value : body.values()) {
-      if (body[value].op == Op::call && plan[body[value].callee()].is_inlined) work.push_back(body[value].callee());
+      if (body[value].op == Op::call && plan[body[value].callee()].is_inlined)
+        work.push_back(body[value].callee());
     }
   }
   return size + size / 8;

@@ -8,7 +8,9 @@
 namespace satura {
 namespace {
 
-bool is_part(const Inst& inst) { return inst.op == Op::extract || (inst.op == Op::swizzle && inst.arg_count == 1); }
+bool is_part(const Inst& inst) {
+  return inst.op == Op::extract || (inst.op == Op::swizzle && inst.arg_count == 1);
+}
 
 bool takes_part_of_a_load(const Body& body) {
   for (const Value value : body.values()) {

@@ -15,7 +15,8 @@ std::vector<Global> find_owned_privates(const Module& module, FunctionId id, con
     return info.kind == GlobalKind::variable && module.types[info.type].storage == spv::StorageClassPrivate;
   };
   bool has_any = false;
-  for (const Global global : module.globals.keys()) has_any = has_any || is_private_variable(module.globals[global]);
+  for (const Global global : module.globals.keys())
+    has_any = has_any || is_private_variable(module.globals[global]);
   if (!has_any) return {};
 
   enum Use : uint8_t { kUnused, kOwned, kShared };

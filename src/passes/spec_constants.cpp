@@ -173,7 +173,8 @@ Global SpecConstants::declare(Module& module, GlobalInfo constant) {
   return known;
 }
 
-// Each old declaration stays, with the right value, for whatever else names it: a mode or an initializer, say.
+// Each old declaration stays, with the right value, for whatever else names it: a mode or an initializer,
+// say.
 void SpecConstants::freeze(Module& module) {
   Table<Global, Global> successors(module.globals.size());
   for (const Global global : successors.keys()) {
@@ -202,7 +203,8 @@ bool has_specializable_type(const Module& module) {
   };
   for (const Type type : module.types.keys()) {
     const TypeInfo& info = module.types[type];
-    if ((info.length && is_open(Operand::of(info.length))) || std::ranges::any_of(info.carried.operands, is_open))
+    if ((info.length && is_open(Operand::of(info.length))) ||
+        std::ranges::any_of(info.carried.operands, is_open))
       return true;
   }
   return false;

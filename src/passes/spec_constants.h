@@ -24,7 +24,8 @@ class SpecConstants {
 
   // For `read_spirv`. Throws InvalidOptions for a value that does not fit its constant.
   Global declare(Module& module, GlobalInfo constant);
-  // The same for a module that has been read, with settings that all freeze. Types keep the lengths they have.
+  // The same for a module that has been read, with settings that all freeze. Types keep the lengths they
+  // have.
   void freeze(Module& module);
 
   std::map<uint32_t, Setting> settings;  // By SpecId.

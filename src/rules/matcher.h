@@ -49,7 +49,8 @@ class Matcher {
       signatures[i] = ways_.signature(first_source(args[i]));
       shown |= signatures[i];
       if (body_[args[i]].op == Op::constant) shown |= literal_bits(module_, body_[args[i]]);
-      for (size_t earlier = 0; earlier < i; ++earlier) shown |= args[earlier] == args[i] ? kRepeatsOperand : 0;
+      for (size_t earlier = 0; earlier < i; ++earlier)
+        shown |= args[earlier] == args[i] ? kRepeatsOperand : 0;
     }
     Signature shown_below = 0;
     const size_t other = has(root.op, kCommutative) ? 1 : 0;

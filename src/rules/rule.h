@@ -105,7 +105,12 @@ constexpr Signature signature_of(Op op) {
 
 // Tells apart the constants that rules most often ask for. A float is given as its value.
 constexpr Signature literal_bit(double number) {
-  const Signature bit = number == 0 ? 1 : number == 1 ? 2 : number == -1 ? 4 : number == 2 ? 8 : number == 0.5 ? 16 : 0;
+  const Signature bit = number == 0     ? 1
+                        : number == 1   ? 2
+                        : number == -1  ? 4
+                        : number == 2   ? 8
+                        : number == 0.5 ? 16
+                                        : 0;
   return bit << kOpBits;
 }
 

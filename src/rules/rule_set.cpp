@@ -82,7 +82,8 @@ IndexEntry index_entry(uint32_t rule, std::span<const Term> terms) {
       entry.operands |= kRepeatsOperand;
     if (operand.kind != Term::Kind::op) continue;
     for (const uint8_t below : operand.operands()) {
-      if (const uint8_t bit = wanted_bit(terms, below); bit != kAnyOpBit) entry.grand_operands |= Signature{1} << bit;
+      if (const uint8_t bit = wanted_bit(terms, below); bit != kAnyOpBit)
+        entry.grand_operands |= Signature{1} << bit;
     }
   }
   return entry;

@@ -22,7 +22,8 @@ Layout layout_of(uint32_t bits) { return bits == 16 ? Layout{10, 5} : Layout{23,
 double decode_float(uint64_t word, uint32_t bits) {
   if (bits == 64) return std::bit_cast<double>(word);
   // No mode of the host touches a normal number.
-  if (const auto single = std::bit_cast<float>(static_cast<uint32_t>(word)); bits == 32 && std::isnormal(single))
+  if (const auto single = std::bit_cast<float>(static_cast<uint32_t>(word));
+      bits == 32 && std::isnormal(single))
     return single;
   const Layout from = layout_of(bits);
   const uint64_t sign = (word >> (bits - 1)) << 63;

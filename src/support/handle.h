@@ -63,7 +63,8 @@ class Table {
   }
   // For side tables of something that is still growing.
   decltype(auto) grow_to(Key key) {
-    if (key.index >= items_.size()) [[unlikely]] items_.resize(key.index + items_.size() / 2 + 64);
+    if (key.index >= items_.size()) [[unlikely]]
+      items_.resize(key.index + items_.size() / 2 + 64);
     return items_[key.index];
   }
   void reserve(size_t size) { items_.reserve(size); }

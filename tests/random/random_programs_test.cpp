@@ -120,11 +120,14 @@ TEST_P(AtLevel, ResultsSurviveOptimizingWritingAndReading) {
     const Module original = make().module;
     Module module = make().module;
     optimize(module, GetParam());
-    if (const std::string text = difference(original, module); !text.empty()) return "optimized, " + text;
     const std::vector<uint32_t> words = write(module, GetParam());
     if (GetParam().out_of_ssa && has_phi(words)) return std::string("a phi is left");
     const std::string text = difference(original, read_spirv(words));
-    return text.empty() ? text : "written, " + text;
+    if (text.empty()) return text;
+    Module unwritten = make().module;
+    optimize(unwritten, GetParam());
+    const std::string earlier = difference(original, unwritten);
+    return earlier.empty() ? "written, " + text : "optimized, " + earlier;
   });
 }
 

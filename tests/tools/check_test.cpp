@@ -161,6 +161,14 @@ TEST_F(Check, SeesThroughAHashThatBothComputeAlike) {
           "0.5", "0.52");
 }
 
+TEST_F(Check, SeesPastTheSignOfAZero) {
+  catches("frag", R"(
+    layout(location = 0) in float x;
+    layout(location = 0) out float result;
+    void main() { result = sign(min(abs(x), 0.0)) + x * ?; })",
+          "0.5", "0.52");
+}
+
 TEST_F(Check, SaysHowMuchItReached) {
   const std::string text = R"(fn @f(%x: i32) -> i32 {
     %rare = ieq %x, 123456789

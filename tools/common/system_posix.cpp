@@ -153,7 +153,8 @@ void expect_to_allocate([[maybe_unused]] size_t bytes) {
   void* volatile block = std::malloc(size);
   char* const start = static_cast<char*>(block);
   const size_t gap = -reinterpret_cast<uintptr_t>(start) % (is_large ? kHugePage : kPage);
-  if (start != nullptr && size > gap) madvise(start + gap, size - gap, is_large ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
+  if (start != nullptr && size > gap)
+    madvise(start + gap, size - gap, is_large ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
   std::free(start);
   // The heap goes on from the huge page. What lies before it is never touched.
   [[maybe_unused]] static void* volatile skipped = is_large ? std::malloc(gap) : nullptr;

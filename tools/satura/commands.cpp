@@ -48,10 +48,13 @@ OptimizerFlags take_flags(std::vector<std::string>& arguments) {
   const std::string name = arguments.empty() ? "" : arguments.front();
   if (name != "print" && name != "explain" && name != "batch") return {};
   OptimizerFlags flags = take_optimizer_flags(arguments, name == "print" ? Level::none : Level::saturate);
-  for (const auto& [flag, is_given] : {std::pair("--validate", flags.validates), {"--check", flags.checks},
-                                       {"--stats", flags.prints_stats}, {"--print-all", flags.prints_code},
+  for (const auto& [flag, is_given] : {std::pair("--validate", flags.validates),
+                                       {"--check", flags.checks},
+                                       {"--stats", flags.prints_stats},
+                                       {"--print-all", flags.prints_code},
                                        {"--time-report", flags.prints_time}}) {
-    if (is_given && name != "batch") fail<InvalidOptions>("{} is for satura-opt and satura batch, not for satura {}", flag, name);
+    if (is_given && name != "batch")
+      fail<InvalidOptions>("{} is for satura-opt and satura batch, not for satura {}", flag, name);
   }
   arguments = flags.others;
   return flags;

@@ -26,7 +26,8 @@ void Ledger::count(StepId first, Use first_use) {
       continue;
     }
 
-    const unsigned uses = (step.users[0] != 0 ? 1 : 0) | (step.users[1] != 0 ? 2 : 0) | (step.users[2] != 0 ? 4 : 0);
+    const unsigned uses =
+        (step.users[0] != 0 ? 1 : 0) | (step.users[1] != 0 ? 2 : 0) | (step.users[2] != 0 ? 4 : 0);
     const unsigned other_uses = uses & ~Step::bit(use);
     if ((Step::bit(use) & step.free_for) == 0 && (other_uses & ~step.free_for) == 0) {
       total_.price += kChange * step.price;

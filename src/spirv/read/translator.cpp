@@ -17,7 +17,8 @@ using Kind = Definition::Kind;
 
 }  // namespace
 
-Translator::Translator(ReadContext& context, const ModuleTerms& terms, FunctionId function, size_t expected_size)
+Translator::Translator(ReadContext& context, const ModuleTerms& terms, FunctionId function,
+                       size_t expected_size)
     : context_(context),
       terms_(terms),
       module_(context.module()),
