@@ -75,15 +75,15 @@ speed:
 	@build/bench/speed/stages "$$SHADERS"
 	@build/bench/speed/in_process "$$SHADERS"
 
-# Without optimization, since building takes longer than testing. The prover and lavapipe spend their time in
-# libraries that no sanitizer sees.
-sanitized = $(configure) -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DSATURA_BUILD_TESTS=ON -DSATURA_BUILD_PROVER=OFF
+# The prover and lavapipe spend their time in libraries that no sanitizer sees. The few tests with threads are
+# quicker to run without optimization than to build with it.
+sanitized = $(configure) -DCMAKE_CXX_COMPILER=clang++ -DSATURA_BUILD_TESTS=ON -DSATURA_BUILD_PROVER=OFF
 sanitize:
 	@scripts/setup clang
 	@$(sanitized) -B build-asan -DSATURA_SANITIZE=address,undefined
 	@cmake --build build-asan -j $(JOBS)
 	@ctest --test-dir build-asan -j $(JOBS) --output-on-failure --no-tests=error --exclude-regex device
-	@$(sanitized) -B build-tsan -DSATURA_SANITIZE=thread
+	@$(sanitized) -B build-tsan -DSATURA_SANITIZE=thread -DCMAKE_BUILD_TYPE=None
 	@cmake --build build-tsan -j $(JOBS) --target api_test tools_test
 	@build-tsan/tests/api_test --gtest_brief=1 --gtest_filter='*Threads*'
 	@build-tsan/tests/tools_test --gtest_brief=1 --gtest_filter='*Threads*'
