@@ -90,7 +90,7 @@ class Body {
  public:
   Body() = default;
   explicit Body(size_t expected_size) { insts_.reserve(expected_size); }
-  explicit Body(const Body& other);
+  explicit Body(const Body& other);  // NOLINT(google-explicit-constructor): too dear to happen unseen.
   Body(Body&&) noexcept = default;
   Body& operator=(const Body&) = delete;
   Body& operator=(Body&&) noexcept = default;
