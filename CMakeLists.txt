@@ -80,8 +80,9 @@ if(SATURA_BUILD_TESTS)
   target_link_libraries(optimize_file PRIVATE satura::satura)
   add_subdirectory(tests)
   add_subdirectory(bench/figures EXCLUDE_FROM_ALL)
-  # Gives clang-tidy the commands for these.
-  add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL fuzz/rules.cpp fuzz/spirv.cpp fuzz/text.cpp)
-  target_link_libraries(fuzz_sources PRIVATE satura_core)
+  # Gives clang-tidy the commands for what this build does not compile.
+  add_library(only_linted OBJECT EXCLUDE_FROM_ALL examples/from_spirv_tools.cpp fuzz/rules.cpp fuzz/spirv.cpp
+                                                  fuzz/text.cpp tools/common/system_windows.cpp)
+  target_link_libraries(only_linted PRIVATE tool_support)
 endif()
 include(cmake/precompiled_headers.cmake)
