@@ -122,7 +122,7 @@ TEST_P(AtLevel, ResultsSurviveOptimizingWritingAndReading) {
     optimize(module, GetParam());
     const std::vector<uint32_t> words = write(module, GetParam());
     if (GetParam().out_of_ssa && has_phi(words)) return std::string("a phi is left");
-    const std::string text = difference(original, read_spirv(words));
+    std::string text = difference(original, read_spirv(words));
     if (text.empty()) return text;
     Module unwritten = make().module;
     optimize(unwritten, GetParam());
