@@ -37,6 +37,10 @@ void KnownMemory::drop_facts(Predicate is_stale) {
 void KnownMemory::close_region() {
   for (; !facts_.empty() && facts_.back().since > regions_.back(); facts_.pop_back())
     value_at_[facts_.back().pointer] = {};
+  // A later store can still overwrite these, but cannot count on their having run.
+  for (Fact& store : unread_) {
+    if (store.since > regions_.back()) store.value = {};
+  }
   regions_.pop_back();
 }
 
