@@ -54,6 +54,7 @@ class Placer {
     Value slot;               // It goes before this instruction.
     Value first, next;        // The values in this slot.
     Value copy;
+    Value undef;  // What a live edge passes for it, if it is dead.
   };
 
   bool is_floating(Value value) const {
@@ -140,12 +141,21 @@ class Placer {
     }
   }
 
+  Value stand_in(Value arg) {
+    Facts& facts = facts_[arg];
+    if (live_[arg] != 0) return facts.copy;
+    if (!facts.undef) facts.undef = placed_.add({.op = Op::undef, .type = body_[arg].type});
+    return facts.undef;
+  }
+
   Value copy(Inst inst) {
-    args_.clear();
-    for (const Value arg : inst.args()) {
-      args_.push_back(live_[arg] != 0 ? facts_[arg].copy
-                                      : placed_.add({.op = Op::undef, .type = body_[arg].type}));
+    // Nothing can stand just before a case, so its dead arguments are made ahead of the switch.
+    for (Value marker = inst.link(); inst.op == Op::switch_ && body_[marker].op == Op::case_;
+         marker = body_[marker].link()) {
+      for (const Value arg : body_[marker].args()) stand_in(arg);
     }
+    args_.clear();
+    for (const Value arg : inst.args()) args_.push_back(stand_in(arg));
     if (is_edge_terminator(inst.op)) inst.imm = facts_[inst.link()].copy.index;
     return placed_.add(inst, args_);
   }
