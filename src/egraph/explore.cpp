@@ -98,7 +98,7 @@ class Explorer {
   void match_rules(Value node) {
     const Inst root = graph_[node];
     uint32_t matches = 0;
-    Matcher matcher(graph_.module(), graph_.body(), builder_.licence(), builder_.facts(), graph_,
+    Matcher matcher(graph_.module(), graph_.body(), builder_.licence(), builder_.facts(), graph_, scratch_,
                     [&](const Match& match) {
                       if (const Value other = is_safe(match) && keeps_sign(node, match)
                                                   ? build_replacement(builder_, match, root)
@@ -144,6 +144,7 @@ class Explorer {
   Builder& builder_;
   const Budget& budget_;
   size_t limit_;
+  Match scratch_;
   bool has_joined_ = false;
 };
 

@@ -17,9 +17,7 @@ std::vector<FunctionId> callees_first(const Module& module) {
       callers[callee].push_back(id);
       ++callees_left[id];
     };
-    if (may_have_callees(module, function.body)) {
-      for (const Value value : function.body.values()) for_each_callee(module, function.body[value], note);
-    }
+    for (const Value value : function.body.landmarks()) for_each_callee(module, function.body[value], note);
     if (callees_left[id] == 0) order.push_back(id);
   }
   for (size_t i = 0; i < order.size(); ++i) {

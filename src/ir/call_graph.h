@@ -10,11 +10,6 @@ namespace satura {
 // recursion.
 std::vector<FunctionId> callees_first(const Module& module);
 
-// False only if `for_each_callee` would find nothing in the body.
-inline bool may_have_callees(const Module& module, const Body& body) {
-  return body.may_hold(Op::call) || module.forms.any_names_a_function();
-}
-
 // Calls `visit(callee, is_call)` for each function that the instruction calls or merely names.
 template <class Visit>
 void for_each_callee(const Module& module, const Inst& inst, Visit visit) {

@@ -63,7 +63,7 @@ class Exporter {
       const Inst& inst = old_[value];
       if (has(inst.op, kArm) || inst.op == Op::end) regions_[region].past = value;
       for (const Value arg : inst.args()) {
-        if (!is_visible(arg, value)) work_.push_back({arg, value, value});
+        if (regions_[region_of_[arg]].past) work_.push_back({arg, value, value});
       }
       if (inst.op == Op::end) {
         region = regions_[region].parent;
@@ -73,7 +73,7 @@ class Exporter {
                                : Region{regions_[region].parent, regions_[region].construct});
         region = static_cast<uint32_t>(regions_.size() - 1);
       }
-      region_of_[value] = region;
+      region_of_[value] = is_leaf(inst.op) ? 0 : region;
     }
     if (work_.empty()) return false;
     for (const Value value : old_.values()) {

@@ -10,16 +10,34 @@ void set_link(Inst& marker, Value target) { marker.imm = Inst::detail_imm(marker
 
 }  // namespace
 
-Body::Body(const Body& other) : insts_(other.insts_), open_(other.open_), added_ops_(other.added_ops_) {
+Body::Body(size_t expected_size) {
+  insts_.reserve(expected_size);
+  landmarks_.reserve(expected_size / 4 + 2);
+}
+
+Body::Body(const Body& other)
+    : insts_(other.insts_), landmarks_(other.landmarks_), open_(other.open_), added_ops_(other.added_ops_) {
   for (Inst& inst : insts_) inst.arg_data = store(inst.args()).data();
 }
 
 // Blocks grow with the body, so that few pages are touched and never used.
-void Body::add_arg_block(size_t least) {
+std::span<const Value> Body::store(std::span<const Value> args) {
   constexpr size_t kSmallest = 240;
-  const size_t count = std::max({least, kSmallest, size_t{size()}});
-  spare_args_ = {arg_blocks_.emplace_back(std::make_unique<Value[]>(count)).get(),
-                 count};  // NOLINT(modernize-avoid-c-arrays)
+  if (args.size() > spare_args_.size()) {
+    const size_t count = std::max({args.size(), std::min(kSmallest, 2 * insts_.capacity()), size_t{size()}});
+    spare_args_ = {arg_blocks_.emplace_back(std::make_unique<Value[]>(count)).get(),
+                   count};  // NOLINT(modernize-avoid-c-arrays)
+  }
+  return store_in_place(args);
+}
+
+Value Body::add_any(const Inst& inst, std::span<const Value> args) {
+  const Op op = inst.op;
+  const Value value = insts_.add(inst.with_args(store(args)));
+  added_ops_ |= bit_of(op);
+  if (is_landmark(op)) landmarks_.push_back(value);
+  if (is_marker(op)) link_marker(value);
+  return value;
 }
 
 void Body::set_args(Value value, std::span<const Value> args) {
@@ -46,12 +64,6 @@ void Body::dissolve() {
     marker = std::exchange(insts_[marker], Inst{}).link();
   }
   insts_[construct.last] = {};
-}
-
-HandleRange<Value> Body::params_from(Value first) const {
-  Value past = first;
-  while (insts_.contains(past) && insts_[past].op == Op::param) past = past.next();
-  return {first, past};
 }
 
 Value Body::end_of(Value marker) const {

@@ -89,7 +89,7 @@ struct Inst {
 class Body {
  public:
   Body() = default;
-  explicit Body(size_t expected_size) { insts_.reserve(expected_size); }
+  explicit Body(size_t expected_size);
   explicit Body(const Body& other);  // NOLINT(google-explicit-constructor): too dear to happen unseen.
   Body(Body&&) noexcept = default;
   Body& operator=(const Body&) = delete;
@@ -104,12 +104,15 @@ class Body {
   // False only if it holds no such op, so that a pass can spare itself a sweep. Not for leaves or arithmetic.
   bool may_hold(Op op) const { return (added_ops_ & bit_of(op)) != 0; }
 
+  // The calls, carried instructions, markers and terminators, in order. Some may since have become nops.
+  std::span<const Value> landmarks() const { return landmarks_; }
+
   // Appends an instruction, and links it if it is a marker.
   Value add(const Inst& inst, std::span<const Value> args) {
-    const Value value = insts_.add(inst.with_args(store(args)));
-    added_ops_ |= bit_of(insts_[value].op);
-    if (is_marker(insts_[value].op)) link_marker(value);
-    return value;
+    if (is_landmark(inst.op) || args.size() > spare_args_.size() || insts_.is_full())
+      return add_any(inst, args);
+    added_ops_ |= bit_of(inst.op);
+    return insts_.add_in_place(inst.with_args(store_in_place(args)));
   }
   Value add(const Inst& inst, std::initializer_list<Value> args = {}) {
     return add(inst, std::span(args.begin(), args.size()));
@@ -131,20 +134,26 @@ class Body {
   };
 
   static uint64_t bit_of(Op op) { return uint64_t{1} << std::min(static_cast<int>(op), 63); }
-  HandleRange<Value> params_from(Value first) const;
-  std::span<const Value> store(std::span<const Value> args) {
-    if (args.size() > spare_args_.size()) add_arg_block(args.size());
+  HandleRange<Value> params_from(Value first) const {
+    Value past = first;
+    while (insts_.contains(past) && insts_[past].op == Op::param) past = past.next();
+    return {first, past};
+  }
+  static bool is_landmark(Op op) { return op >= Op::call && op <= Op::halt; }
+  std::span<const Value> store_in_place(std::span<const Value> args) {
     const std::span<Value> copy = spare_args_.first(args.size());
     spare_args_ = spare_args_.subspan(args.size());
     for (size_t i = 0; i < args.size(); ++i) copy[i] = args[i];
     return copy;
   }
-  void add_arg_block(size_t least);
+  std::span<const Value> store(std::span<const Value> args);
+  Value add_any(const Inst& inst, std::span<const Value> args);
   void link_marker(Value marker);
 
   Table<Value, Inst> insts_;
   std::vector<std::unique_ptr<Value[]>> arg_blocks_;  // NOLINT(modernize-avoid-c-arrays)
   std::span<Value> spare_args_;
+  std::vector<Value> landmarks_;
   SmallVector<OpenConstruct> open_;
   uint64_t added_ops_ = 0;
 };

@@ -13,7 +13,7 @@ Global Globals::composite(Type type, std::span<const Global> members) {
   return intern(GlobalKind::composite, type, {}, members);
 }
 
-Global Globals::add(GlobalInfo info) { return infos_.add(std::move(info)); }
+Global Globals::add(GlobalInfo&& info) { return infos_.add(std::move(info)); }
 
 Global Globals::intern(GlobalKind kind, Type type, std::span<const uint64_t> lanes,
                        std::span<const Global> members) {
@@ -29,10 +29,9 @@ Global Globals::intern(GlobalKind kind, Type type, std::span<const uint64_t> lan
   });
   if (known) return known;
 
-  const Global global = add({.kind = kind,
-                             .type = type,
-                             .lanes = SmallVector<uint64_t, 4>(lanes),
-                             .members = {members.begin(), members.end()}});
+  const Global global = add({.kind = kind, .type = type});
+  for (const uint64_t lane : lanes) edit(global).lanes.push_back(lane);
+  edit(global).members.assign(members.begin(), members.end());
   interned_.insert(hash, global);
   return global;
 }

@@ -48,7 +48,7 @@ class Globals {
   Global composite(Type type, std::span<const Global> members);
   Global null(Type type) { return intern(GlobalKind::null, type, {}, {}); }
   Global undef(Type type) { return intern(GlobalKind::undef, type, {}, {}); }
-  Global add(GlobalInfo info);
+  Global add(GlobalInfo&& info);
 
  private:
   Global intern(GlobalKind kind, Type type, std::span<const uint64_t> lanes, std::span<const Global> members);

@@ -18,20 +18,18 @@ class Marker {
         links_(body.size()) {}
 
   Liveness run() {
-    for (sweep_ = body_.values().past().previous(); sweep_; sweep_ = sweep_.previous()) {
-      const Inst& inst = body_[sweep_];
-      if (!inst.is_pinned()) {
-        if (live_[sweep_] != 0)
-          mark_args(inst, live_[sweep_], [&](Value arg, uint16_t lanes) { live_[arg] |= lanes; });
-        continue;
+    const auto mark_earlier = [&](Value arg, uint16_t lanes) { live_[arg] |= lanes; };
+    for (Value value = body_.values().past().previous(); value; value = value.previous()) {
+      const Inst& inst = body_[value];
+      if (inst.is_pinned()) {
+        sweep_ = value;
+        if (!is_plain(inst.op)) {
+          follow_control(inst);
+          continue;
+        }
+        enter_plain(inst);
       }
-      enter(inst);
-      if (live_[sweep_] != 0) visit(sweep_);
-      while (!work_.empty()) {
-        const Value value = work_.back();
-        work_.pop_back();
-        visit(value);
-      }
+      if (live_[value] != 0) mark_args(inst, live_[value], mark_earlier);
     }
     return std::move(live_);
   }
@@ -69,6 +67,29 @@ class Marker {
     return marker;
   }
 
+  // What such an instruction marks stands before it.
+  static bool is_plain(Op op) { return is_arithmetic(op) || (op > Op::variable && op < Op::block); }
+
+  void enter_plain(const Inst& inst) {
+    const Value owner = links_[sweep_].owner = open_.empty() ? Value() : open_.back().opener;
+    if (inst.op == Op::store && !inst.flags.has(flag::kOrdered)) {
+      const Value root = root_of(body_, inst.arg(0));
+      if (body_[root].op == Op::variable && live_[root] == 0) return chain(root);
+    }
+    if (has_side_effect(module_, inst)) live_[sweep_] = kAllLanes;
+    if (owner && live_[sweep_] != 0) live_[owner] = kAllLanes;
+  }
+
+  [[gnu::noinline]] void follow_control(const Inst& inst) {
+    enter(inst);
+    if (live_[sweep_] != 0) visit(sweep_);
+    while (!work_.empty()) {
+      const Value value = work_.back();
+      work_.pop_back();
+      visit(value);
+    }
+  }
+
   // Notes where a pinned instruction stands, and whether it is needed for its own sake.
   void enter(const Inst& inst) {
     if (inst.op == Op::param) {
@@ -86,17 +107,11 @@ class Marker {
         return add_edge(
             inst,
             std::ranges::lower_bound(std::span<const Open>(open_), inst.link(), {}, &Open::opener)->end);
-      case Op::store:
-        if (const Value root = root_of(body_, inst.arg(0));
-            body_[root].op == Op::variable && !inst.flags.has(flag::kOrdered) && live_[root] == 0) {
-          return chain(root);
-        }
-        break;
       case Op::return_:
       case Op::discard:
       case Op::halt: break;
       default:
-        if (inst.op == Op::unreachable ? !open_.empty() : !has_side_effect(module_, inst)) return;
+        if (inst.op != Op::unreachable || !open_.empty()) return;
     }
     live_[sweep_] = kAllLanes;
   }
@@ -129,7 +144,7 @@ class Marker {
   }
 
   template <class Mark>
-  void mark_args(const Inst& inst, uint16_t lanes, Mark mark_arg) const {
+  [[gnu::always_inline]] void mark_args(const Inst& inst, uint16_t lanes, Mark mark_arg) const {
     if (follows_lanes_ && inst.op == Op::swizzle) {
       for (size_t i = 0; i < inst.arg_count; ++i) {
         if ((lanes >> i & 1) != 0) mark_arg(inst.arg(i), static_cast<uint16_t>(1U << inst.lanes()[i]));
@@ -182,16 +197,6 @@ HandleRange<Value> edge_params(const Body& body, Value edge) {
       return body.params(next_case);
     }
     default: return {edge, edge};
-  }
-}
-
-bool has_side_effect(const Module& module, const Inst& inst) {
-  switch (inst.op) {
-    case Op::store: return true;
-    case Op::call: return module.functions[inst.callee()].effect == Effect::unknown;
-    case Op::load: return inst.flags.has(flag::kOrdered);
-    case Op::carried: return module.forms[inst.form()].effect == Effect::unknown;
-    default: return false;
   }
 }
 

@@ -23,6 +23,14 @@ uint32_t count_live(const Module& module, const Body& body);
 HandleRange<Value> edge_params(const Body& body, Value edge);
 
 // Whether the instruction does more than give a result. Not for markers and terminators.
-bool has_side_effect(const Module& module, const Inst& inst);
+inline bool has_side_effect(const Module& module, const Inst& inst) {
+  switch (inst.op) {
+    case Op::store: return true;
+    case Op::call: return module.functions[inst.callee()].effect == Effect::unknown;
+    case Op::load: return inst.flags.has(flag::kOrdered);
+    case Op::carried: return module.forms[inst.form()].effect == Effect::unknown;
+    default: return false;
+  }
+}
 
 }  // namespace satura

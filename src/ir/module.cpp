@@ -9,9 +9,7 @@ Form Forms::intern(const FormInfo& info) {
   uint64_t hash = hash_mix(uint64_t{info.inst.opcode} << 32, info.result.index);
   for (const Operand& operand : info.inst.operands) hash = hash_mix(hash, operand.word);
   if (const Form known = interned_.find(hash, [&](Form form) { return (*this)[form] == info; })) return known;
-  const Form form = forms_.add(info);
-  any_names_a_function_ |=
-      std::ranges::count(info.inst.operands, Operand::Kind::function, &Operand::kind) != 0;
+  const Form form = forms_.add(FormInfo(info));
   interned_.insert(hash, form);
   return form;
 }

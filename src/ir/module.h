@@ -55,12 +55,10 @@ class Forms {
   const FormInfo& operator[](Form form) const { return forms_[form]; }
   HandleRange<Form> keys() const { return forms_.keys(); }
   Form intern(const FormInfo& info);
-  bool any_names_a_function() const { return any_names_a_function_; }
 
  private:
   StableTable<Form, FormInfo> forms_;
   InternTable<Form> interned_;
-  bool any_names_a_function_ = false;
 };
 
 struct Module {

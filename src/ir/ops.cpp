@@ -114,6 +114,12 @@ constexpr std::array<OpInfo, kOpCount> kOpTable = {
 #include "ir/ops.def"
 };
 
+constexpr std::array<uint16_t, kOpCount> kOpTraits = [] {
+  std::array<uint16_t, kOpCount> traits{};
+  for (size_t i = 0; i < kOpCount; ++i) traits[i] = kOpTable[i].traits;
+  return traits;
+}();
+
 std::optional<Op> op_named(std::string_view name) {
   for (size_t i = 0; i < kOpCount; ++i) {
     if (kOpTable[i].name == name) return static_cast<Op>(i);

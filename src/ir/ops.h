@@ -68,9 +68,13 @@ struct OpInfo {
 };
 
 extern const std::array<OpInfo, kOpCount> kOpTable;
+// The column of the table that every sweep reads.
+extern const std::array<uint16_t, kOpCount> kOpTraits;
 
 inline const OpInfo& info(Op op) { return kOpTable[static_cast<size_t>(op)]; }
-inline bool has(Op op, uint16_t any_of_traits) { return (info(op).traits & any_of_traits) != 0; }
+inline bool has(Op op, uint16_t any_of_traits) {
+  return (kOpTraits[static_cast<size_t>(op)] & any_of_traits) != 0;
+}
 inline bool is_marker(Op op) { return op >= Op::block && op <= Op::end; }
 inline bool is_terminator(Op op) { return op >= Op::exit && op <= Op::halt; }
 // The terminators that stay in the function, and name a construct by link().

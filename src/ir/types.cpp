@@ -60,7 +60,7 @@ bool holds_opaque(const Types& types, const TypeInfo& info) {
 
 }  // namespace
 
-Type Types::add(TypeInfo info) {
+Type Types::add(TypeInfo&& info) {
   const Type twin = info.is_signed ? numeric(info.sort, info.bits, info.lanes) : Type();
   const Type type = infos_.add(std::move(info));
   TypeInfo& added = infos_[type];

@@ -96,7 +96,7 @@ class Types {
   Type with_sign(Type type, bool is_signed);
 
  private:
-  Type add(TypeInfo info);
+  Type add(TypeInfo&& info);
   Type intern_numeric(Sort sort, uint32_t bits, uint32_t lanes, bool is_signed);
 
   StableTable<Type, TypeInfo> infos_;

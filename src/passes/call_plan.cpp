@@ -19,6 +19,7 @@ Table<Value, uint8_t> find_temporaries(const Body& body) {
   std::vector<Value> regions = {Value()};
   for (const Value value : body.values()) {
     const Inst& inst = body[value];
+    if (is_arithmetic(inst.op)) continue;
     for (size_t i = 0; i < inst.arg_count; ++i) {
       const Value arg = inst.arg(i);
       if (body[arg].op != Op::variable) continue;
@@ -65,11 +66,9 @@ CallPlan count_calls(Module& module) {
   while (!work.empty()) {
     const Body& body = module.functions[work.back()].body;
     work.pop_back();
-    if (!may_have_callees(module, body)) continue;
     uint32_t depth = 0;
-    for (const Value value : body.values()) {
+    for (const Value value : body.landmarks()) {
       const Inst& inst = body[value];
-      if (!inst.is_pinned() && inst.op != Op::carried) continue;
       depth = depth_after(inst, depth);
       for_each_callee(module, inst, reach);
       if (inst.op == Op::call)
@@ -88,9 +87,8 @@ void find_copied_arguments(const Module& module, CallPlan& plan) {
   };
   for (const FunctionId id : module.functions.keys()) plan[id].by_value = is_candidate(id) ? ~uint64_t{0} : 0;
   for (const Function& caller : module.functions) {
-    if (!caller.body.may_hold(Op::call)) continue;
     Table<Value, uint8_t> is_temporary;
-    for (const Value value : caller.body.values()) {
+    for (const Value value : caller.body.landmarks()) {
       const Inst& call = caller.body[value];
       if (call.op != Op::call || plan[call.callee()].by_value == 0) continue;
       if (is_temporary.size() == 0) is_temporary = find_temporaries(caller.body);
@@ -116,9 +114,8 @@ bool fits_into_callers(const Module& module, FunctionId id, CallPlan& plan) {
   const Body& body = module.functions[id].body;
   uint32_t depth = 0;
   uint32_t deepest = 0;
-  for (const Value value : body.values()) {
+  for (const Value value : body.landmarks()) {
     const Inst& inst = body[value];
-    if (inst.op != Op::call && !is_marker(inst.op)) continue;
     depth = depth_after(inst, depth);
     const bool is_inlined = inst.op == Op::call && plan[inst.callee()].is_inlined;
     deepest = std::max(deepest, depth + (is_inlined ? plan[inst.callee()].depth : 0));
@@ -129,13 +126,10 @@ bool fits_into_callers(const Module& module, FunctionId id, CallPlan& plan) {
 }
 
 bool has_calls_to_inline(const Function& function, const CallPlan& plan) {
-  if (!function.body.may_hold(Op::call)) return false;
-  for (const Value value : function.body.values()) {
+  return std::ranges::any_of(function.body.landmarks(), [&](Value value) {
     const Inst& inst = function.body[value];
-    if (inst.op == Op::call && (plan[inst.callee()].is_inlined || plan[inst.callee()].by_value != 0))
-      return true;
-  }
-  return false;
+    return inst.op == Op::call && (plan[inst.callee()].is_inlined || plan[inst.callee()].by_value != 0);
+  });
 }
 
 bool is_worth_inlining(const Module& module, FunctionId id, const CallPlan& plan, Inlining goal) {

@@ -14,7 +14,7 @@ namespace satura {
 namespace {
 
 Value find_return(const Body& body) {
-  for (const Value value : body.values()) {
+  for (const Value value : body.landmarks()) {
     if (body[value].op == Op::return_) return value;
   }
   return {};
@@ -41,15 +41,14 @@ class Inliner {
 
     while (!frames_.empty()) {
       Frame& frame = frames_.back();
-      const Value value = std::exchange(frame.next, frame.next.next());
+      const Value value = copy_plain_code(frame);
+      frame.next = value.next();
       if (value == frame.body->values().past()) {
         leave();
       } else if ((*frame.body)[value].op == Op::call) {
         call(value);
-      } else if ((*frame.body)[value].op == Op::return_ && frame.call) {
+      } else {
         return_from(frame, (*frame.body)[value]);
-      } else if (const Value copy = frame.cloner.copy(value)) {
-        new_.edit(copy).origin = frame.origins(new_[copy].origin);
       }
     }
     return std::move(new_);
@@ -65,6 +64,18 @@ class Inliner {
     Value block;  // If it returns early.
     Value result;
   };
+
+  // Stops at a call, at a callee's return, or past the end.
+  Value copy_plain_code(Frame& frame) {
+    const Body& body = *frame.body;
+    for (const Value value : HandleRange(frame.next, body.values().past())) {
+      const Inst& inst = body[value];
+      if (inst.op == Op::call || (inst.op == Op::return_ && frame.call)) return value;
+      const Value copy = frame.cloner.copy(value);
+      if (copy && inst.origin) new_.edit(copy).origin = frame.origins(inst.origin);
+    }
+    return body.values().past();
+  }
 
   // A pointer's decorations do not fit its pointee.
   Origin only_name(Origin origin) {
@@ -173,8 +184,7 @@ size_t expected_size(const Module& module, FunctionId id, const CallPlan& plan) 
     const Body& body = module.functions[work.back()].body;
     work.pop_back();
     size += body.size() + kAddedByACall;
-    if (!body.may_hold(Op::call)) continue;
-    for (const Value value : body.values()) {
+    for (const Value value : body.landmarks()) {
       if (body[value].op == Op::call && plan[body[value].callee()].is_inlined)
         work.push_back(body[value].callee());
     }

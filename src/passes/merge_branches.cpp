@@ -40,7 +40,7 @@ struct Merge {
 class Finder {
  public:
   Finder(const Module& module, const Body& body) : module_(module), body_(body), exit_count_(body.size()) {
-    for (const Value value : body.values()) {
+    for (const Value value : body.landmarks()) {
       if (body[value].op == Op::exit) ++exit_count_[body[value].link()];
     }
   }
@@ -48,7 +48,7 @@ class Finder {
   // By the opener of their first branch. No branch is in two.
   std::map<Value, Merge> run() {
     std::map<Value, Merge> merges;
-    for (const Value value : body_.values()) {
+    for (const Value value : body_.landmarks()) {
       if (!is_plain_branch(value)) continue;
       const Branch first(body_, value);
       std::optional<Merge> merge = find_nested(first);

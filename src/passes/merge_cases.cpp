@@ -79,7 +79,7 @@ void add_branch(Module& module, Cloner& cloner, Body& body, Value opener, const 
 bool merge_cases(Module& module, Function& function) {
   Body& old = function.body;
   std::map<Value, std::vector<Arm>> changed;
-  for (const Value value : old.values()) {
+  for (const Value value : old.landmarks()) {
     if (old[value].op != Op::switch_) continue;
     if (std::vector<Arm> arms = merged_arms(module, old, value); !arms.empty())
       changed[value] = std::move(arms);

@@ -92,7 +92,7 @@ bool merge_equal_functions(Module& module, const CallPlan& plan) {
   bool has_merged = false;
   for (const FunctionId id : callees_first(module)) {
     Body& body = module.functions[id].body;
-    for (const Value value : body.values()) {
+    for (const Value value : body.landmarks()) {
       if (body[value].op == Op::call && twins[body[value].callee()])
         body.edit(value).imm = twins[body[value].callee()].index;
     }

@@ -25,7 +25,7 @@ class Nester {
 
   bool plan() {
     bool has_candidate = false;
-    for (const Value value : old_.values()) {
+    for (const Value value : old_.landmarks()) {
       if (old_[value].op != Op::exit) continue;
       ++plans_[old_[value].link()].exit_count;
       has_candidate |= is_candidate(old_[value].link());
@@ -34,7 +34,7 @@ class Nester {
 
     std::vector<Value> open;
     std::vector<Value> targets;
-    for (const Value value : old_.values()) {
+    for (const Value value : old_.landmarks()) {
       const Inst& inst = old_[value];
       if (has(inst.op, kOpens)) open.push_back(value);
       if (inst.op == Op::end) open.pop_back();

@@ -173,8 +173,9 @@ class Splitter {
 bool split_aggregate_params(Module& module, Function& function) {
   const Body& body = function.body;
   bool has_candidate = false;
-  for (const Value value : HandleRange(body.parameters().past(), body.values().past())) {
-    has_candidate = has_candidate || (body[value].op == Op::param && can_split(module, body[value]));
+  for (const Value marker : body.landmarks()) {
+    for (const Value param : body.params(marker))
+      has_candidate = has_candidate || can_split(module, body[param]);
   }
   if (!has_candidate) return false;
   const Constructs constructs(body);

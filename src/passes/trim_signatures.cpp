@@ -21,12 +21,13 @@ struct Trim {
 
 void note_calls(const Module& module, const Body& body, const CallPlan& plan,
                 Table<FunctionId, Trim>& trims) {
+  if (!body.may_hold(Op::call)) return;
   Table<Value, uint8_t> is_used(body.size());
   for (const Value value : body.values()) {
     if (body[value].op == Op::carried && module.forms[body[value].form()].effect == Effect::debug) continue;
     for (const Value arg : body[value].args()) is_used[arg] = 1;
   }
-  for (const Value value : body.values()) {
+  for (const Value value : body.landmarks()) {
     const Inst& call = body[value];
     if (call.op != Op::call || plan[call.callee()].is_root) continue;
     Trim& trim = trims[call.callee()];
@@ -102,7 +103,7 @@ std::vector<FunctionId> trim_signatures(Module& module, const CallPlan& plan) {
   for (const FunctionId id : module.functions.keys()) {
     const Body& body = module.functions[id].body;
     bool is_changed = trims[id].is_called;
-    for (const Value value : body.values())
+    for (const Value value : body.landmarks())
       is_changed |= body[value].op == Op::call && trims[body[value].callee()].is_called;
     if (!is_changed) continue;
     apply(module, id, trims);

@@ -32,7 +32,7 @@ class Planner {
   // For each loop that is to be unrolled, how often it starts its body. Empty if there is none.
   Table<Value, uint32_t> run() {
     Value last_unrolled;
-    for (const Value end : body_.values()) {
+    for (const Value end : body_.landmarks()) {
       const Value loop = body_[end].link();
       if (body_[end].op != Op::end || body_[loop].op != Op::loop || live_[loop] == 0) continue;
       // Its size is not known until the inner loop has been simplified.

@@ -32,8 +32,14 @@ template <class Ways, class Accept>
 class Matcher {
  public:
   Matcher(Module& module, const Body& body, const Licence& licence, ValueFacts& facts, const Ways& ways,
-          Accept accept)
-      : module_(module), body_(body), licence_(licence), facts_(facts), ways_(ways), accept_(accept) {}
+          Match& scratch, Accept accept)
+      : module_(module),
+        body_(body),
+        licence_(licence),
+        facts_(facts),
+        ways_(ways),
+        accept_(accept),
+        match_(scratch) {}
 
   // The root's arguments must be in the body, but it need not be itself.
   bool find(const RuleTables& tables, RuleKind kind, const Inst& root) {
@@ -251,7 +257,7 @@ class Matcher {
   ValueFacts& facts_;
   const Ways& ways_;
   Accept accept_;
-  Match match_;
+  Match& match_;  // Clearing one takes longer than most searches do.
 };
 
 }  // namespace satura

@@ -194,14 +194,26 @@ Value build_replacement(Builder& builder, const Match& match, const Inst& root, 
 }
 
 Value Rewriter::rewrite(Builder& builder, const Inst& root) {
-  if (depth_ == 0) {
+  if (depth_ > 0) {
+    Match nested;
+    return rewrite(builder, root, nested);
+  }
+  // What a loop of rules has built is dropped, and the rules that are left get their turn.
+  Value result;
+  do {
     rewrites_left_ = kMostRewrites;
     has_looped_ = false;
-  }
+    result = rewrite(builder, root, outermost_);
+  } while (has_looped_);
+  return result;
+}
+
+Value Rewriter::rewrite(Builder& builder, const Inst& root, Match& scratch) {
   Value result;
   const PlainValues values{builder.body()};
   Matcher matcher(
-      builder.module(), builder.body(), builder.licence(), builder.facts(), values, [&](const Match& match) {
+      builder.module(), builder.body(), builder.licence(), builder.facts(), values, scratch,
+      [&](const Match& match) {
         if (!builder.rules().allows(*match.rule)) return false;
         if (depth_ == under_way_.size() || rewrites_left_ == 0) {
           has_looped_ |= builder.rules().retire_loop(std::span(under_way_).first(depth_));
@@ -216,9 +228,7 @@ Value Rewriter::rewrite(Builder& builder, const Inst& root) {
         return result || has_looped_;
       });
   matcher.find(builder.rules().tables(), builder.rules().applied_kind, root);
-  if (!has_looped_) return result;
-  // What the loop has built is dropped, and the rules that are left get their turn.
-  return depth_ == 0 ? rewrite(builder, root) : Value();
+  return has_looped_ ? Value() : result;
 }
 
 }  // namespace satura

@@ -16,6 +16,9 @@ class Rewriter {
   Value rewrite(Builder& builder, const Inst& root);
 
  private:
+  Value rewrite(Builder& builder, const Inst& root, Match& scratch);
+
+  Match outermost_;
   std::array<const Rule*, 16> under_way_{};
   uint32_t depth_ = 0, rewrites_left_ = 0;
   bool has_looped_ = false;

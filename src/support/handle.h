@@ -68,6 +68,14 @@ class Table {
     return items_[key.index];
   }
   void reserve(size_t size) { items_.reserve(size); }
+  size_t capacity() const { return items_.capacity(); }
+  bool is_full() const { return items_.size() == items_.capacity(); }
+  // For a table that is not full. It makes no call, so its caller saves no registers.
+  Key add_in_place(const T& item) {
+    if (items_.data() + items_.size() == items_.data() + items_.capacity()) __builtin_unreachable();
+    items_.push_back(item);
+    return Key(items_.size() - 1);
+  }
 
   uint32_t size() const { return static_cast<uint32_t>(items_.size()); }
   bool contains(Key key) const { return key.index < items_.size(); }

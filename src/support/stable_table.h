@@ -12,7 +12,7 @@ class StableTable {
  public:
   StableTable() = default;
   StableTable(const StableTable& other) {
-    for (const T& item : other.items_) add(item);
+    for (const T& item : other.items_) add(T(item));
   }
   StableTable(StableTable&&) noexcept = default;
   StableTable& operator=(const StableTable&) = delete;
@@ -21,7 +21,7 @@ class StableTable {
 
   T& operator[](Key key) { return *index_[key]; }
   const T& operator[](Key key) const { return *index_[key]; }
-  Key add(T item) { return index_.add(&items_.emplace_back(std::move(item))); }
+  Key add(T&& item) { return index_.add(&items_.emplace_back(std::move(item))); }
 
   uint32_t size() const { return index_.size(); }
   HandleRange<Key> keys() const { return index_.keys(); }

@@ -60,7 +60,8 @@ struct Case {
   Value apply(const RuleTables& tables, const Rule& rule) {
     const Inst root = built.body[built.pattern];
     const PlainValues values{built.body};
-    Matcher matcher(builder.module(), built.body, builder.licence(), builder.facts(), values,
+    Match scratch;
+    Matcher matcher(builder.module(), built.body, builder.licence(), builder.facts(), values, scratch,
                     [&](const Match& match) {
                       if (match.rule == &rule) built.replacement = build_replacement(builder, match, root);
                       return static_cast<bool>(built.replacement);

@@ -124,9 +124,9 @@ void Assumptions::assume(Value condition, bool truth) {
   }
 }
 
-std::optional<bool> Assumptions::decide_comparison(Value value) const {
+Value Assumptions::decide_comparison(Value value) {
   const Relation asked = relation_of(body_, body_[value]);
-  if (asked.scale == Scale::none || !builder_.type_of(value).is_scalar()) return std::nullopt;
+  if (asked.scale == Scale::none || !builder_.type_of(value).is_scalar()) return {};
 
   const Module& module = builder_.module();
   unsigned orders = asked.orders | asked.negated().orders;
@@ -136,8 +136,8 @@ std::optional<bool> Assumptions::decide_comparison(Value value) const {
     const bool holds = Scalar(module, body_, constants_[fact]).as_bool();
     orders &= possible_orders(module, body_, holds ? known : known.negated(), asked);
   }
-  if ((orders & asked.orders) == 0) return false;
-  return (orders & ~asked.orders) == 0 ? std::optional(true) : std::nullopt;
+  if ((orders & asked.orders) == 0) return boolean(false);
+  return (orders & ~asked.orders) == 0 ? boolean(true) : Value();
 }
 
 void Assumptions::roll_back(size_t mark) {

@@ -1,7 +1,6 @@
 // What the conditions of the enclosing branches tell about values of the new body.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "simplify/builder.h"
@@ -20,8 +19,7 @@ class Assumptions {
   Value constant_for(Value value) {
     if (assumed_.empty()) return {};
     if (constants_.contains(value) && constants_[value]) return constants_[value];
-    const std::optional<bool> truth = decide_comparison(value);
-    return truth ? boolean(*truth) : Value();
+    return body_[value].op >= Op::ieq && body_[value].op < Op::isnan ? decide_comparison(value) : Value();
   }
 
   size_t mark() const { return assumed_.size(); }
@@ -29,7 +27,7 @@ class Assumptions {
 
  private:
   Value boolean(bool truth);
-  std::optional<bool> decide_comparison(Value value) const;
+  Value decide_comparison(Value value);
 
   Builder& builder_;
   const Body& body_;

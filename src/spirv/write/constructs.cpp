@@ -37,7 +37,6 @@ bool is_latch(const Body& body, Value opener, Value loop) {
 Constructs::Constructs(const Body& body) : body_(&body), infos_(body.size()) {
   SmallVector<Open, 16> open(1);
   if (!body.may_hold(Op::end)) return;
-  Table<Value, uint32_t> depth(body.size());
   const auto close = [&](Value end) {
     Open closed = open.back();
     open.pop_back();
@@ -67,16 +66,15 @@ Constructs::Constructs(const Body& body) : body_(&body), infos_(body.size()) {
     }
   };
 
-  for (const Value value : body.values()) {
+  for (const Value value : body.landmarks()) {
     const Inst& inst = body[value];
-    if (inst.op < Op::block || inst.op > Op::halt) continue;
     if (has(inst.op, kOpens)) {
-      depth[value] = static_cast<uint32_t>(open.size());
+      infos_[value].depth = static_cast<uint32_t>(open.size());
       open.push_back({value, open.size()});
     } else if (inst.op == Op::end) {
       close(value);
     } else if (inst.op == Op::exit) {
-      const size_t target = depth[inst.link()];
+      const size_t target = infos_[inst.link()].depth;
       open[target].has_deep_exit |= target + 1 != open.size();
       open.back().reach = std::min(open.back().reach, target);
     } else if (inst.op >= Op::return_) {

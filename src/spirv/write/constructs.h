@@ -31,7 +31,8 @@ class Constructs {
  private:
   struct Info {
     Value end;
-    Writing writing = Writing::natural;
+    uint32_t depth : 24 = 0;
+    Writing writing : 8 = Writing::natural;
   };
 
   const Body* body_;

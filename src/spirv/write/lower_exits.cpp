@@ -14,7 +14,7 @@ class ExitLowering {
       : module_(module), old_(body), constructs_(constructs) {}
 
   bool find_obstacles() {
-    for (const Value value : old_.values()) {
+    for (const Value value : old_.landmarks()) {
       const Inst& inst = old_[value];
       if (inst.op < Op::block || inst.op > Op::exit) continue;
       if (inst.op == Op::end && obstacles_.contains(inst.link())) {

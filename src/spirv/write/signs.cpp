@@ -1,5 +1,7 @@
 #include "spirv/write/signs.h"
 
+#include <algorithm>
+
 namespace satura {
 namespace {
 
@@ -26,7 +28,8 @@ class SignChooser {
         for (size_t i = 0; i < params.size(); ++i) {
           if (schedule.is_needed(params[i])) tie(params[i], inst.arg(i));
         }
-      } else if (!is_arithmetic(inst.op) || has(inst.op, kSameSign)) {
+      } else if (cares_for_signs(inst.op) &&
+                 !std::ranges::all_of(inst.args(), [&](Value arg) { return takes_any_sign(arg); })) {
         meet_wishes(value);
       }
     }

@@ -12,6 +12,11 @@ enum class Sign : uint8_t { unsigned_, signed_, any, of_result };
 
 inline Sign sign_of(const TypeInfo& declared) { return declared.is_signed ? Sign::signed_ : Sign::unsigned_; }
 
+// False if it takes any sign for every argument.
+inline bool cares_for_signs(Op op) {
+  return is_arithmetic(op) ? has(op, kSameSign) : op != Op::load && op != Op::access && op != Op::extract;
+}
+
 // What an instruction wants of each argument. Not for edges, which want the signs of their params.
 SmallVector<Sign, 16> wanted_signs(const Module& module, const Function& function, const Inst& inst);
 

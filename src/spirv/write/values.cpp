@@ -225,8 +225,12 @@ uint32_t ValueWriter::compute(Value value) {
 
 Ids ValueWriter::operands(Value value) {
   const Inst& inst = body_[value];
-  const auto wanted = wanted_signs(module_, function_, inst);
   Ids words;
+  if (!cares_for_signs(inst.op)) {
+    for (const Value arg : inst.args()) words.push_back(id(arg));
+    return words;
+  }
+  const auto wanted = wanted_signs(module_, function_, inst);
   for (size_t i = 0; i < inst.arg_count; ++i) {
     words.push_back(id(inst.arg(i), wanted[i] == Sign::of_result ? signs_[value] : wanted[i]));
   }
