@@ -1,6 +1,6 @@
 # Parsing these is a quarter of the library's build, and most of a test's. Boost stays out: it silences GCC's false
 # alarms with pragmas, which GCC 12 forgets in a precompiled header.
-set(common_headers <algorithm> <array> <bit> <deque> <functional> <map> <optional> <ranges> <set> <span> <string>
+set(common_headers <algorithm> <array> <bit> <functional> <map> <optional> <ranges> <set> <span> <string>
                    <vector> <fmt/core.h>)
 target_precompile_headers(satura_core PRIVATE ${common_headers})
 # It chooses how fmt is compiled before it includes it.

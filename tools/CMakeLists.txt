@@ -22,7 +22,7 @@ set(always_run "/(analysis|api|egraph|ir|passes|simplify|spirv)/(read/|write/|wa
 string(APPEND always_run "|/(eval/(evaluate|numbers)|rules/(builtin|licence|match|rulebook)|support/bits)[.]")
 target_sources(satura-opt PRIVATE "$<FILTER:$<TARGET_OBJECTS:satura_core>,INCLUDE,${always_run}>")
 if(SATURA_STATIC_TOOLS)
-  target_link_options(satura-opt PRIVATE -static)
+  target_link_options(satura-opt PRIVATE -static $<$<PLATFORM_ID:Linux>:LINKER:--wrap=_dl_get_origin>)
 endif()
 if(WIN32)
   # As much as on Linux.

@@ -59,13 +59,17 @@ class Extractor {
     int64_t loss;
   };
 
-  struct Mark {
-    size_t undo, journal;
-    Total total;
+  struct Mark : Ledger::Mark {
+    size_t undo;
+  };
+
+  struct Visit {
+    Value node;
+    std::span<const Value> operands_left;
   };
 
   bool has_budget() const { return ledger_.work() + visits_ < work_limit_; }
-  Mark mark() { return {undo_.size(), ledger_.journal().size(), ledger_.total()}; }
+  Mark mark() const { return {ledger_.mark(), undo_.size()}; }
   Value target(const Move& move) const { return move.way ? graph_[move.way].node : move.node; }
 
   bool is_better_than(const Total& old) const {
@@ -76,15 +80,15 @@ class Extractor {
 
   void commit() {
     undo_.clear();
-    ledger_.journal().clear();
+    ledger_.commit();
   }
 
   void roll_back(const Mark& to) {
     for (; undo_.size() > to.undo; undo_.pop_back()) {
       rank_below(undo_.back());
-      set(undo_.back());
+      choices_[undo_.back().node] = undo_.back().way;
     }
-    ledger_.journal().resize(to.journal);
+    ledger_.roll_back(to);
   }
 
   std::span<const Value> operands(const Move& move) const {
@@ -97,31 +101,24 @@ class Extractor {
   bool rank_below(const Move& move) {
     const uint32_t rank = ranks_[move.node];
     ++epoch_;
-    path_.assign(1, operands(move));
-    nodes_on_path_.assign(1, move.node);
-    while (!path_.empty()) {
-      if (path_.back().empty()) {
-        ranks_[nodes_on_path_.back()] = rank;
+    path_.clear();
+    for (Visit visit{move.node, operands(move)}; !visit.operands_left.empty() || !path_.empty();) {
+      if (visit.operands_left.empty()) {
+        ranks_[visit.node] = rank;
+        visit = path_.back();
         path_.pop_back();
-        nodes_on_path_.pop_back();
         continue;
       }
-      const Value next = path_.back().front();
-      path_.back() = path_.back().subspan(1);
+      const Value next = visit.operands_left.front();
+      visit.operands_left = visit.operands_left.subspan(1);
       if (next == move.node) return false;
       if (ranks_[next] < rank || !graph_.is_computed(next) ||
           std::exchange(seen_.grow_to(next), epoch_) == epoch_)
         continue;
       ++visits_;
-      path_.push_back(operands({next, choices_[next]}));
-      nodes_on_path_.push_back(next);
+      path_.push_back(std::exchange(visit, {next, operands({next, choices_[next]})}));
     }
     return true;
-  }
-
-  void set(const Move& move) {
-    choices_[move.node] = move.way;
-    pricing_.choose(move.node, target(move));
   }
 
   // Makes the move, and then improves the nodes that it has brought in.
@@ -129,8 +126,8 @@ class Extractor {
   bool make(const Move& move, uint32_t lookahead) {
     if (move.way == choices_[move.node] || !rank_below(move)) return false;
     const size_t first = ledger_.journal().size();
-    undo_.push_back({move.node, choices_[move.node]});
-    set(move);
+    undo_.push_back({move.node, std::exchange(choices_[move.node], move.way)});
+    pricing_.choose(move.node, target(move));
     const size_t past = ledger_.journal().size();
     for (size_t i = first; i < past && lookahead > 0; ++i) {
       const auto [step, change] = ledger_.journal()[i];
@@ -142,7 +139,7 @@ class Extractor {
   }
 
   bool is_new(StepId step, size_t first, size_t past) {
-    const auto entries = std::span(ledger_.journal()).subspan(first, past - first);
+    const auto entries = ledger_.journal().subspan(first, past - first);
     return std::ranges::none_of(
         entries, [&](const Ledger::Entry& entry) { return entry.step == step && entry.change < 0; });
   }
@@ -163,7 +160,7 @@ class Extractor {
   // NOLINTEND(misc-no-recursion)
 
   void note_hopes(const Move& move, const Mark& start) {
-    const auto entries = std::span(ledger_.journal()).subspan(start.journal);
+    const auto entries = ledger_.journal().subspan(start.journal);
     for (const auto& [step, change] : entries) changes_.grow_to(pricing_.node_of(step)) += change;
     const int64_t loss = ledger_.total().price - start.total.price;
     for (const Ledger::Entry& entry : entries) {
@@ -224,8 +221,7 @@ class Extractor {
 
   Table<Value, uint32_t> ranks_, seen_;
   uint32_t epoch_ = 0;
-  std::vector<std::span<const Value>> path_;
-  std::vector<Value> nodes_on_path_;
+  std::vector<Visit> path_;
 
   int64_t most_instructions_;
   uint64_t work_limit_, visits_ = 0;

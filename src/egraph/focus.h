@@ -15,7 +15,17 @@ struct Focus {
 };
 
 // Whether the search sees how the value comes from its operands. All other values are its leaves.
-bool is_computed(const Module& module, const Body& body, Value value);
+inline bool is_computed(const Module& module, const Body& body, Value value) {
+  const Inst& inst = body[value];
+  if (inst.is_pinned()) return false;
+  switch (inst.op) {
+    case Op::swizzle: return inst.arg_count <= kMaxArity;
+    case Op::construct:
+      return module.types[inst.type].kind == TypeKind::matrix && inst.arg_count <= kMaxArity;
+    case Op::extract: return module.types[body[inst.arg(0)].type].kind == TypeKind::matrix;
+    default: return is_arithmetic(inst.op) && module.types[inst.type].sort != Sort::none;
+  }
+}
 
 // What the function stores to `Position`.
 std::vector<Value> find_positions(const Module& module, const Body& body);

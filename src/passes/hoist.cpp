@@ -35,7 +35,7 @@ bool apply(Function& function, std::vector<Move> moves) {
 }
 
 // Pinned only because it may not run where the program would not have run it.
-bool is_merely_guarded(const Module& module, const Body& body, const Inst& inst) {
+inline bool is_merely_guarded(const Module& module, const Body& body, const Inst& inst) {
   if (!inst.is_pinned() || inst.flags.has(flag::kOrdered)) return false;
   switch (inst.op) {
     case Op::load: return is_read_only(module, body, inst.arg(0));

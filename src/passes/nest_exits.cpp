@@ -21,16 +21,17 @@ struct Plan {
 
 class Nester {
  public:
-  explicit Nester(const Body& body) : old_(body), constructs_(body), plans_(body.size()) {}
+  explicit Nester(const Body& body) : old_(body), constructs_(body) {}
 
   bool plan() {
-    bool has_candidate = false;
+    const auto leaves_candidate = [&](Value value) {
+      return old_[value].op == Op::exit && is_candidate(old_[value].link());
+    };
+    if (std::ranges::none_of(old_.landmarks(), leaves_candidate)) return false;
+    plans_ = Table<Value, Plan>(old_.size());
     for (const Value value : old_.landmarks()) {
-      if (old_[value].op != Op::exit) continue;
-      ++plans_[old_[value].link()].exit_count;
-      has_candidate |= is_candidate(old_[value].link());
+      if (old_[value].op == Op::exit) ++plans_[old_[value].link()].exit_count;
     }
-    if (!has_candidate) return false;
 
     std::vector<Value> open;
     std::vector<Value> targets;
@@ -38,7 +39,7 @@ class Nester {
       const Inst& inst = old_[value];
       if (has(inst.op, kOpens)) open.push_back(value);
       if (inst.op == Op::end) open.pop_back();
-      if (inst.op != Op::exit || !is_candidate(inst.link())) continue;
+      if (!leaves_candidate(value)) continue;
       targets.push_back(inst.link());
       plan_way(inst.link(), {std::ranges::upper_bound(open, inst.link()), open.end()});
     }

@@ -68,19 +68,21 @@ class Planner {
     const Liveness live = find_live(module, body);
     for (const Value value : body.values()) {
       if (live[value] == 0) continue;
+      const bool multiplies = body[value].op == Op::fmul;
       for (const Value arg : body[value].args()) {
         ++uses_[arg];
-        if (body[value].op != Op::fmul) is_factor_[arg] = 0;
+        if (!multiplies) is_factor_[arg] = 0;
       }
-      if (is_narrow_swizzle(value)) swizzles_.insert(gather_of(body[value]).hash(), value);
+      if (is_narrow_swizzle(value)) swizzles_.push_back(value);
     }
   }
 
   std::map<Value, Plan> run() {
     std::map<Value, Plan> plans;
-    for (uint32_t index = body_.size(); index-- > 0;) {
-      root_ = Value(index);
-      if (uses_[root_] == 0 || !is_narrow_swizzle(root_) || !owns_a_producer()) continue;
+    for (size_t i = swizzles_.size(); i-- > 0;) {
+      root_ = swizzles_[i];
+      if (uses_[root_] == 0 || !owns_a_producer()) continue;
+      if (plan_.empty()) index_swizzles();
       explore();
       if (plan_[0].is_pushed && choose()) plans[root_] = plan_;
     }
@@ -91,6 +93,11 @@ class Planner {
   uint32_t lanes_of(Value value) const { return module_.types[body_[value].type].lanes; }
   bool is_narrow_swizzle(Value value) const {
     return body_[value].op == Op::swizzle && body_[value].arg_count <= kWidest;
+  }
+
+  void index_swizzles() {
+    by_gather_ = InternTable<Value>(swizzles_.size());
+    for (const Value swizzle : swizzles_) by_gather_.insert(gather_of(body_[swizzle]).hash(), swizzle);
   }
 
   bool can_move(Value value) const {
@@ -136,7 +143,7 @@ class Planner {
     bool is_whole = lanes_of(first) == gather.count;
     for (uint32_t i = 0; i < gather.count; ++i) is_whole = is_whole && gather.picks[i] == Pick{first, i};
     if (is_whole) return first;
-    return swizzles_.find(gather.hash(), [&](Value known) {
+    return by_gather_.find(gather.hash(), [&](Value known) {
       return known < root_ && uses_[known] != 0 && gather_of(body_[known]) == gather;
     });
   }
@@ -275,7 +282,8 @@ class Planner {
   Nesting nesting_;
   Table<Value, int> uses_;
   Table<Value, uint8_t> is_factor_;
-  InternTable<Value> swizzles_;
+  std::vector<Value> swizzles_;  // The live and narrow ones.
+  InternTable<Value> by_gather_{0};
   std::vector<std::pair<Value, int>> log_;
   Value root_;
   Plan plan_;
@@ -343,6 +351,7 @@ class Rebuilder {
 }  // namespace
 
 bool shape_vectors(Module& module, Function& function) {
+  if (!function.body.may_hold(Op::swizzle)) return false;
   const std::map<Value, Plan> plans = Planner(module, function.body).run();
   if (plans.empty()) return false;
   function.body = Rebuilder(module, function.body).run(plans);

@@ -1,18 +1,13 @@
 #include "rules/rulebook.h"
 
 #include <algorithm>
-#include <map>
 
 #include "support/format.h"
 
 namespace satura {
 
 std::vector<std::pair<std::string_view, uint64_t>> Rulebook::counts() const {
-  std::map<std::string_view, uint64_t> by_name;
-  for (const Rule& rule : tables_.rules) {
-    if (const uint32_t count = counts_[index_of(rule)]) by_name[rule.name] += count;
-  }
-  std::vector<std::pair<std::string_view, uint64_t>> sorted(by_name.begin(), by_name.end());
+  std::vector<std::pair<std::string_view, uint64_t>> sorted(counts_.begin(), counts_.end());
   std::ranges::stable_sort(sorted, std::greater(), &std::pair<std::string_view, uint64_t>::second);
   return sorted;
 }
@@ -33,7 +28,7 @@ bool Rulebook::take(std::string_view name) {
 
 bool Rulebook::count(const Rule& rule) {
   if (!take(rule.name)) return false;
-  ++counts_[index_of(rule)];
+  ++counts_[rule.name];
   return true;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <utility>
@@ -17,10 +18,7 @@ class Rulebook {
  public:
   // The first `user_rules` of the tables are the user's.
   explicit Rulebook(const RuleTables& tables = builtin_rules(), size_t user_rules = 0)
-      : tables_(tables),
-        user_rules_(user_rules),
-        counts_(tables.rules.size()),
-        is_refused_(tables.rules.size()) {}
+      : tables_(tables), user_rules_(user_rules), is_refused_(tables.rules.size()) {}
 
   const RuleTables& tables() const { return tables_; }
   bool is_built_in(const Rule& rule) const { return index_of(rule) >= user_rules_; }
@@ -58,7 +56,7 @@ class Rulebook {
 
   RuleTables tables_;
   size_t user_rules_;
-  std::vector<uint32_t> counts_;
+  std::map<std::string_view, uint64_t> counts_;
   std::vector<bool> is_refused_;
   std::vector<std::string> refused_names_;
   uint64_t made_ = 0, limit_ = UINT64_MAX;

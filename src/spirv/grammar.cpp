@@ -32,21 +32,20 @@ const Item* find_by(std::span<const Item> items, Key key, Projection projection)
 
 class IdFinder {
  public:
-  explicit IdFinder(std::span<const uint32_t> words) : words_(words) {}
+  IdFinder(std::span<const uint32_t> words, uint8_t* is_id) : words_(words), is_id_(is_id) {}
 
-  SmallVector<uint8_t, 32> run(std::span<const OperandSpec> operands) {
+  void run(std::span<const OperandSpec> operands) {
     scan(operands);
     if (!at_end()) fail("it has too many operands");
-    return std::move(is_id_);
   }
 
  private:
-  bool at_end() const { return is_id_.size() == words_.size(); }
+  bool at_end() const { return taken_ == words_.size(); }
 
   uint32_t take(bool is_id) {
     if (at_end()) fail("it has too few operands");
-    is_id_.push_back(is_id ? 1 : 0);
-    return words_[is_id_.size() - 1];
+    is_id_[taken_] = is_id ? 1 : 0;
+    return words_[taken_++];
   }
 
   void scan(std::span<const OperandSpec> operands) {
@@ -84,7 +83,7 @@ class IdFinder {
   void scan_nested(uint32_t opcode) {
     const InstructionSpec* spec = find_instruction(opcode);
     if (spec == nullptr) fail<Unsupported>("opcode {} is newer than the grammar", opcode);
-    if (is_id_.size() > 1) fail("{} cannot be specialized", spec->name);
+    if (taken_ > 1) fail("{} cannot be specialized", spec->name);
     scan(spec->operands);
   }
 
@@ -95,7 +94,8 @@ class IdFinder {
   }
 
   std::span<const uint32_t> words_;
-  SmallVector<uint8_t, 32> is_id_;
+  uint8_t* is_id_;  // For each word.
+  size_t taken_ = 0;
 };
 
 }  // namespace
@@ -133,7 +133,9 @@ std::optional<uint32_t> glsl_number(std::string_view name) {
 }
 
 SmallVector<uint8_t, 32> find_ids(std::span<const OperandSpec> operands, std::span<const uint32_t> words) {
-  return IdFinder(words).run(operands);
+  SmallVector<uint8_t, 32> is_id(words.size(), boost::container::default_init);
+  IdFinder(words, is_id.data()).run(operands);
+  return is_id;
 }
 
 std::string_view version() { return kVersion; }

@@ -22,6 +22,7 @@ class ModuleReader {
         declare_constant_(declare_constant) {}
 
   void read() {
+    declarations_.reserve(instructions_.size() / 4);
     for (size_t i = 0; i < instructions_.size(); ++i) {
       context_.place = &instructions_[i];
       if (instructions_[i].opcode() == spv::OpFunction) {

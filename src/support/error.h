@@ -23,9 +23,10 @@ struct InternalError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// By value, so that a caller can keep its variables in registers.
 template <class Error = InvalidInput, class... Args>
-[[noreturn, gnu::cold]] void fail(fmt::format_string<Args...> pattern, Args&&... args) {
-  throw Error(satura::format(pattern, std::forward<Args>(args)...));
+[[noreturn, gnu::cold, gnu::noinline]] void fail(fmt::format_string<Args...> pattern, Args... args) {
+  throw Error(satura::format(pattern, std::move(args)...));
 }
 
 }  // namespace satura

@@ -62,11 +62,7 @@ class Table {
     return Key(items_.size() - 1);
   }
   // For side tables of something that is still growing.
-  decltype(auto) grow_to(Key key) {
-    if (key.index >= items_.size()) [[unlikely]]
-      items_.resize(key.index + items_.size() / 2 + 64);
-    return items_[key.index];
-  }
+  decltype(auto) grow_to(Key key) { return key.index < items_.size() ? items_[key.index] : grow(key); }
   void reserve(size_t size) { items_.reserve(size); }
   size_t capacity() const { return items_.capacity(); }
   bool is_full() const { return items_.size() == items_.capacity(); }
@@ -86,6 +82,11 @@ class Table {
   auto end() const { return items_.end(); }
 
  private:
+  [[gnu::noinline]] typename std::vector<T>::reference grow(Key key) {
+    items_.resize(key.index + items_.size() / 2 + 64);
+    return items_[key.index];
+  }
+
   std::vector<T> items_;
 };
 

@@ -101,11 +101,12 @@ std::optional<std::string> follow_links(std::filesystem::path path) {
 
 // Renaming is atomic only within one file system, so the new file starts beside the old.
 void replace(const std::string& path, std::string_view bytes, const FileStatus* old) {
-  const std::string_view folder = std::string_view(path).substr(0, path.rfind('/') + 1);
+  const std::string folder = path.substr(0, path.rfind('/') + 1);
   std::string draft;
   int number = -1;
   for (int attempt = 0; attempt == 0 || (number < 0 && errno == EEXIST); ++attempt) {
-    draft = format("{}.satura-{}-{}.tmp", folder, getpid(), attempt);
+    // Not `format`, whose code a run would have to map in for this alone.
+    draft = folder + ".satura-" + std::to_string(getpid()) + "-" + std::to_string(attempt) + ".tmp";
     number = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old != nullptr ? 0600 : 0666);
   }
   Descriptor file(number, "write");
@@ -175,9 +176,11 @@ std::string read_file(const std::string& path) {
 void write_file(const std::string& path, std::string_view bytes) {
   if (path == "-") return write_all(STDOUT_FILENO, bytes);
   FileStatus old{};
-  const bool exists = stat(path.c_str(), &old) == 0;
+  bool exists = lstat(path.c_str(), &old) == 0;
+  const bool is_link = exists && S_ISLNK(old.st_mode);
+  if (is_link) exists = stat(path.c_str(), &old) == 0;
   if (!exists && errno != ENOENT) fail_to("write");
-  const std::optional<std::string> target = follow_links(path);
+  const std::optional<std::string> target = is_link ? follow_links(path) : path;
   if (!target || (exists && !S_ISREG(old.st_mode))) return write_in_place(path, bytes);
   if (exists && access(path.c_str(), W_OK) != 0) fail_to("write");
   replace(*target, bytes, exists ? &old : nullptr);

@@ -15,7 +15,7 @@ void Ledger::count(StepId first, Use first_use) {
       stack_.pop_back();
     }
     const auto [id, use] = std::exchange(next, {});
-    ++work_;
+    counted_.push_back({id, use, kChange});
     Step& step = steps_[id];
     if (step.is_watched) journal_.push_back({id, kChange});
     uint32_t& users = step.users[static_cast<size_t>(use)];
@@ -43,7 +43,10 @@ void Ledger::count(StepId first, Use first_use) {
   }
 }
 
-template void Ledger::count<1>(StepId, Use);
+void Ledger::need(StepId step) {
+  count<1>(step, Use::plain);
+  commit();
+}
 
 template <int kChange>
 void Ledger::count_through(StepId wire, StepId source) {
@@ -54,12 +57,31 @@ void Ledger::count_through(StepId wire, StepId source) {
 
 // The new references come first, so that what both forms need is never let go.
 void Ledger::redirect(std::span<const StepId> wires, std::span<const StepId> sources) {
-  std::array<StepId, kMaxLanes + 1> old;
+  const size_t first = redirected_.size();
   for (size_t i = 0; i < wires.size(); ++i) {
-    old[i] = std::exchange(steps_[wires[i]].operands[0], sources[i]);
+    redirected_.push_back({wires[i], std::exchange(steps_[wires[i]].operands[0], sources[i])});
     count_through<1>(wires[i], sources[i]);
   }
-  for (size_t i = 0; i < wires.size(); ++i) count_through<-1>(wires[i], old[i]);
+  for (const auto& [wire, old_source] : std::span(redirected_).subspan(first))
+    count_through<-1>(wire, old_source);
+}
+
+void Ledger::roll_back(const Mark& to) {
+  for (const auto& [step, use, change] : std::span(counted_).subspan(to.counted))
+    steps_[step].users[static_cast<size_t>(use)] -= change;
+  work_ += 2 * (counted_.size() - to.counted);
+  counted_.resize(to.counted);
+  for (; redirected_.size() > to.redirected; redirected_.pop_back())
+    steps_[redirected_.back().wire].operands[0] = redirected_.back().old_source;
+  journal_.resize(to.journal);
+  total_ = to.total;
+}
+
+void Ledger::commit() {
+  work_ += counted_.size();
+  counted_.clear();
+  redirected_.clear();
+  journal_.clear();
 }
 
 }  // namespace satura

@@ -46,6 +46,11 @@ class Ledger {
     int32_t change;
   };
 
+  struct Mark {
+    size_t counted, redirected, journal;
+    Total total;
+  };
+
   void reserve(size_t size) { steps_.reserve(size); }
   StepId add(const Step& step) { return steps_.add(step); }
   const Step& operator[](StepId step) const { return steps_[step]; }
@@ -53,18 +58,35 @@ class Ledger {
     return steps_[step].users[0] + steps_[step].users[1] + steps_[step].users[2];
   }
 
-  void need(StepId step) { count<1>(step, Use::plain); }
+  // For good.
+  void need(StepId step);
   // Leads each wire to its new source.
   void redirect(std::span<const StepId> wires, std::span<const StepId> sources);
 
+  Mark mark() const { return {counted_.size(), redirected_.size(), journal_.size(), total_}; }
+  // Is charged the same work as the changes were, but needs no search.
+  void roll_back(const Mark& to);
+  // Empties the journal, and voids all marks.
+  void commit();
+
   const Total& total() const { return total_; }
-  uint64_t work() const { return work_; }
-  std::vector<Entry>& journal() { return journal_; }
+  uint64_t work() const { return work_ + counted_.size(); }
+  std::span<const Entry> journal() const { return journal_; }
 
  private:
   struct Reference {
     StepId step;
     Use use = Use::plain;
+  };
+
+  struct Counted {
+    StepId step;
+    Use use;
+    int8_t change;
+  };
+
+  struct Redirected {
+    StepId wire, old_source;
   };
 
   template <int kChange>
@@ -74,11 +96,11 @@ class Ledger {
 
   Table<StepId, Step> steps_;
   Total total_;
-  uint64_t work_ = 0;
+  uint64_t work_ = 0;  // Besides what `counted_` holds.
+  std::vector<Counted> counted_;
+  std::vector<Redirected> redirected_;
   std::vector<Entry> journal_;
   std::vector<Reference> stack_;
 };
-
-extern template void Ledger::count<1>(StepId, Use);
 
 }  // namespace satura

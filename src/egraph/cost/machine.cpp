@@ -8,9 +8,10 @@
 
 namespace satura {
 
-Machine::Machine(Ledger& ledger, size_t expected_size) : ledger_(ledger), interned_(expected_size) {}
+Machine::Machine(Ledger& ledger, size_t expected_size)
+    : ledger_(ledger), facts_(2 * expected_size), interned_(expected_size) {}
 
-StepId Machine::append(const Fact& fact, const Step& step) {
+inline StepId Machine::append(const Fact& fact, const Step& step) {
   const StepId id = ledger_.add(step);
   facts_.grow_to(id) = fact;
   return id;

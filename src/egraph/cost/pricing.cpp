@@ -38,6 +38,7 @@ Pricing::Pricing(const Graph& graph, const SaturateOptions& options)
       nodes_(graph.body().size()),
       free_(ledger_.add({})) {
   ledger_.reserve(3 * graph.body().size());
+  steps_.reserve(3 * graph.body().size());
   // In this order the numbers of the steps follow from the focus alone.
   for (const Value value : graph.focus().values) add_with_operands(value);
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
@@ -50,7 +51,6 @@ Pricing::Pricing(const Graph& graph, const SaturateOptions& options)
     ledger_.need(nodes_[root].text);
     for (const StepId lane : lanes_of(root)) ledger_.need(lane);
   }
-  ledger_.journal().clear();
 }
 
 std::span<const StepId> Pricing::lanes_of(Value node) const {
@@ -59,6 +59,7 @@ std::span<const StepId> Pricing::lanes_of(Value node) const {
 }
 
 void Pricing::add_with_operands(Value root) {
+  if (nodes_[root].text) return;
   for (stack_.push_back(root); !stack_.empty();) {
     const Value node = stack_.back();
     const size_t waiting = stack_.size();
@@ -95,7 +96,7 @@ void Pricing::add_lanes(Value node) {
 
   Node& entry = nodes_[node];
   entry.lanes = entry.own_lanes = steps_.size();
-  steps_.insert(steps_.end(), lanes.begin(), lanes.end());
+  for (const StepId lane : lanes) steps_.push_back(lane);
   if (!graph_.first_way(node)) return;
   entry.lanes = steps_.size();
   for (size_t i = 0; i < lanes.size(); ++i) {

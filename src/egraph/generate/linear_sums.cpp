@@ -168,7 +168,7 @@ class LinearSum {
   // Both maps of a vector stand together, so that it need not be kept.
   void close_gaps() {
     std::ranges::sort(followers_);
-    std::vector<Summand> terms;
+    SmallVector<Summand> terms;
     auto follower = followers_.begin();
     for (size_t i = 0; i < summands_.size(); ++i) {
       if (summands_[i].value) terms.push_back(summands_[i]);
@@ -259,7 +259,7 @@ class LinearSum {
   Maker maker_;
   Value root_;
   uint32_t rows_;
-  std::vector<Summand> summands_;
+  SmallVector<Summand> summands_;
   std::vector<std::pair<size_t, Value>> followers_;
   std::vector<Column> columns_;
 };

@@ -25,7 +25,7 @@ class Synthesis {
         ops_(is_integer_ ? kOnIntegers : kOnFloats) {}
 
   Value build(Sum terms) {
-    const Signed result = sum(std::move(terms));
+    const Signed result = sum(terms);
     return materialize(result.is_negative ? apply(ops_.negate, result.factor) : result.factor, lanes_);
   }
 
@@ -122,13 +122,13 @@ class Synthesis {
   Signed product(Product term, bool keeps_sign) {
     if (style_.pairs != nullptr) group_common_pairs(term);
     if (style_.merges_divisors) merge_divisors(term.factors);
-    square_repeats(term.factors);
+    if (term.factors.size() >= 4) square_repeats(term.factors);
     const bool has_constant = !term.scale.is_unit() || term.factors.empty();
     const bool is_negative = term.scale.is_negative() && !(keeps_sign && has_constant);
 
-    SmallVector<Factor, kMostFactors + 1> factors;
+    boost::container::static_vector<Factor, kMostFactors + 1> factors;
     if (has_constant) factors.push_back(constant(keeps_sign ? term.scale : term.scale.magnitude()));
-    factors.insert(factors.end(), term.factors.begin(), term.factors.end());
+    for (const Factor& factor : term.factors) factors.push_back(factor);
     sort_by(factors, [&](const Factor& factor) {
       return std::tuple(factor.count, graph_.loop_depth(factor.value), factor.is_divisor);
     });
@@ -144,10 +144,9 @@ class Synthesis {
   // Stable, and without the allocation that std::stable_sort makes.
   template <class Items, class Key>
   static void sort_by(Items& items, Key key) {
-    for (auto next = items.begin(); next != items.end(); ++next) {
-      const auto place = std::upper_bound(items.begin(), next, *next,
-                                          [&](const auto& a, const auto& b) { return key(a) < key(b); });
-      std::rotate(place, next, next + 1);
+    for (size_t next = 1; next < items.size(); ++next) {
+      for (size_t i = next; i > 0 && key(items[i]) < key(items[i - 1]); --i)
+        std::swap(items[i], items[i - 1]);
     }
   }
 
@@ -173,7 +172,7 @@ class Synthesis {
     return latest;
   }
 
-  Signed chain(Sum terms) {
+  Signed chain(Sum& terms) {
     // A memory access takes a constant offset for nothing.
     sort_by(terms, [&](const Product& term) {
       return std::tuple(is_integer_ && term.factors.empty(), !term.is_scalar(), loop_depth(term));
@@ -200,8 +199,9 @@ class Synthesis {
     return result;
   }
 
+  // Uses up the terms.
   // NOLINTNEXTLINE(misc-no-recursion): each level takes a factor away.
-  Signed sum(Sum terms) {
+  Signed sum(Sum& terms) {
     const auto is_zero = [](const Product& term) { return term.scale == Scale::all(0); };
     terms.erase(std::remove_if(terms.begin(), terms.end(), is_zero), terms.end());
     if (terms.empty()) return {constant(Scale::all(0))};
@@ -209,20 +209,21 @@ class Synthesis {
     while (style_.pairs != nullptr && terms.size() > 2) {
       const auto pair = style_.pairs->most_common(members_of(terms));
       if (!pair) break;
-      terms[pair->first] = as_term(sum({terms[pair->first], terms[pair->second]}));
+      Sum both = {terms[pair->first], terms[pair->second]};
+      terms[pair->first] = as_term(sum(both));
       terms.erase(terms.begin() + pair->second);
     }
     while (style_.factors_out && terms.size() > 1) {
       std::optional<Factoring> factoring = best_factoring(terms, lanes_);
       if (!factoring) break;
-      const Signed inner = sum(std::move(factoring->inner));
+      const Signed inner = sum(factoring->inner);
       Product& outer = factoring->common;
       outer.factors.push_back(inner.factor);
       if (inner.is_negative) outer.scale = outer.scale * Scale::all(-1);
       terms = std::move(factoring->rest);
       terms.insert(terms.begin() + factoring->place, outer);
     }
-    return chain(std::move(terms));
+    return chain(terms);
   }
 
   Graph& graph_;

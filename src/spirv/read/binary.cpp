@@ -44,14 +44,14 @@ void Binary::check_header() {
   }
 }
 
-void Binary::add(uint32_t offset, std::span<const uint32_t> words) {
+inline void Binary::add(uint32_t offset, std::span<const uint32_t> words) {
   const uint32_t opcode = words[0] & spv::OpCodeMask;
   const grammar::InstructionSpec* spec = grammar::find_instruction(opcode);
   if (spec == nullptr) fail<Unsupported>("word {}: opcode {} is newer than the grammar", offset, opcode);
 
   const size_t head = 1 + (spec->has_type ? 1 : 0) + (spec->has_result ? 1 : 0);
   if (words.size() < head) fail("word {} ({}): it has too few operands", offset, spec->name);
-  Instruction inst{.spec = spec, .operands = words.subspan(head), .offset = offset};
+  Instruction inst{.spec = spec, .operands = words.subspan(head), .offset = offset, .number = opcode};
   if (spec->has_type) inst.type = words[1];
   if (spec->has_result) {
     inst.result = words[head - 1];

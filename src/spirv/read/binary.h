@@ -11,7 +11,7 @@
 namespace satura {
 
 struct Instruction {
-  uint32_t opcode() const { return spec->opcode; }
+  uint32_t opcode() const { return number; }
   uint32_t operator[](size_t i) const {
     if (i >= operands.size()) fail("it has too few operands");
     return operands[i];
@@ -28,6 +28,7 @@ struct Instruction {
   std::span<const uint32_t> operands;  // After the result type and the result id.
   uint32_t type = 0, result = 0;       // Ids, or zero.
   uint32_t offset = 0;                 // In words.
+  uint32_t number = 0;                 // The spec's opcode, one load nearer.
 };
 
 // It points into the words that it was made from.

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "ir/spirv_names.h"
-#include "spirv/instruction_sets.h"
 
 namespace satura {
 namespace {
@@ -60,6 +59,18 @@ Carried ReadContext::carry(const Instruction& inst, size_t skip) {
   return {inst.opcode(), carry(inst.spec->operands.subspan(skip), inst.from(skip))};
 }
 
+void ReadContext::check_operands(const Instruction& inst) {
+  const auto is_id = grammar::find_ids(inst.spec->operands, inst.operands);
+  for (size_t i = 0; i < is_id.size(); ++i) {
+    if (is_id[i] != 0) module_operand(inst.operands[i]);
+  }
+}
+
+ExtendedSet ReadContext::instruction_set(uint32_t id) {
+  if (!last_set_ || last_set_->first != id) last_set_ = {id, instruction_set_of(module_, module_operand(id))};
+  return last_set_->second;
+}
+
 void ReadContext::attach(uint32_t id, Note note) {
   if (notes_.size() > kMostNotes) fail<Unsupported>("the module has more than {} decorations", kMostNotes);
   Definition& target = definition(id);
@@ -94,6 +105,13 @@ bool ReadContext::is_decorated(uint32_t id) const {
   return false;
 }
 
+std::optional<uint32_t> ReadContext::sole_decoration(uint32_t id) const {
+  const Note& note = notes_[ids_[id].first_note];
+  const bool is_sole = note.inst != nullptr && note.next == 0 && !note.member &&
+                       note.inst->opcode() == spv::OpDecorate && note.inst->operands.size() == 2;
+  return is_sole ? std::optional(note.inst->operands[1]) : std::nullopt;
+}
+
 Annotations ReadContext::annotations(uint32_t id) {
   const Instruction* const user = place;
   Annotations result;
@@ -123,7 +141,7 @@ Annotations ReadContext::annotations(uint32_t id) {
 bool ReadContext::is_debug_position(const Instruction& inst) {
   if (inst.opcode() != spv::OpExtInst) return inst.opcode() == spv::OpLine || inst.opcode() == spv::OpNoLine;
   place = &inst;
-  return instruction_set_of(module_, module_operand(inst[0])) == ExtendedSet::debug_info;
+  return instruction_set(inst[0]) == ExtendedSet::debug_info;
 }
 
 }  // namespace satura

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ir/module.h"
+#include "spirv/instruction_sets.h"
 #include "spirv/read/binary.h"
 
 namespace satura {
@@ -46,12 +47,17 @@ class ReadContext {
   // For instructions whose ids are all of that kind. It leaves out the first `skip` words.
   Carried carry(const Instruction& inst, size_t skip = 0);
   std::vector<Operand> carry(std::span<const grammar::OperandSpec> specs, std::span<const uint32_t> words);
+  // Fails where `carry` would.
+  void check_operands(const Instruction& inst);
+  ExtendedSet instruction_set(uint32_t id);
 
   // Names and decorations come before their targets, so they wait here.
   void add_note(const Instruction& inst);
   void apply_group(const Instruction& inst);
   bool has_notes(uint32_t id) const { return ids_[id].first_note != 0; }
   bool is_decorated(uint32_t id) const;
+  // If its only note is a decoration without operands.
+  std::optional<uint32_t> sole_decoration(uint32_t id) const;
   Annotations annotations(uint32_t id);
 
   // Lines and scopes may stand between blocks, where they describe nothing.
@@ -79,6 +85,7 @@ class ReadContext {
   Module& module_;
   std::vector<Definition> ids_;
   std::vector<Note> notes_{1};  // Zero ends a chain.
+  std::optional<std::pair<uint32_t, ExtendedSet>> last_set_;
 };
 
 }  // namespace satura

@@ -67,7 +67,7 @@ class DeclarationReader {
   }
 
   TypeInfo describe_type() {
-    const Carried carried = context_.carry(inst_);
+    context_.check_operands(inst_);
     switch (inst_.opcode()) {
       case spv::OpTypeVoid: return {};
       case spv::OpTypeBool: return {.kind = TypeKind::boolean};
@@ -90,6 +90,7 @@ class DeclarationReader {
       case spv::OpTypeRuntimeArray: return {.kind = TypeKind::array, .element = member(0)};
       case spv::OpTypeStruct: {
         TypeInfo info{.kind = TypeKind::structure};
+        info.members.reserve(inst_.operands.size());
         for (size_t i = 0; i < inst_.operands.size(); ++i) info.members.push_back(member(i));
         return info;
       }
@@ -97,7 +98,7 @@ class DeclarationReader {
         return {.kind = TypeKind::pointer, .storage = inst_[0], .element = context_.type(inst_[1])};
       default: break;
     }
-    return {.kind = TypeKind::carried, .carried = carried};
+    return {.kind = TypeKind::carried, .carried = context_.carry(inst_)};
   }
 
   bool has_width(uint32_t least) const {
@@ -210,7 +211,8 @@ class DeclarationReader {
     }
     if (inst_[0] == spv::StorageClassFunction) fail("a Function variable cannot stand outside a function");
     GlobalInfo info{.kind = GlobalKind::variable, .type = type};
-    if (context_.carry(inst_).operands.size() > 1) {
+    context_.check_operands(inst_);
+    if (inst_.operands.size() > 1) {
       info.members.push_back(context_.global(inst_[1]));
       if (globals_[info.members[0]].type != pointer.element) fail("its initializer has the wrong type");
     }

@@ -37,6 +37,11 @@ Inst Translator::describe(const Instruction& inst, bool& is_modelled) {
   }
   if (inst.result == 0 || !context_.has_notes(inst.result)) return result;
 
+  // Shaders for phones have one on nearly every instruction.
+  if (context_.sole_decoration(inst.result) == spv::DecorationRelaxedPrecision) {
+    result.flags |= flag::kRelaxed;
+    return result;
+  }
   Annotations notes = context_.annotations(inst.result);
   std::erase_if(notes, [&](const Carried& note) { return absorb(note, result.flags); });
   for (const Carried& note : notes) is_modelled = is_modelled && note.opcode == spv::OpName;

@@ -83,8 +83,7 @@ void Translator::translate(const Instruction& inst) {
     case spv::OpLine: return set_position(form_of(inst, 0), scope_);
     case spv::OpNoLine: return set_position({}, scope_);
     case spv::OpExtInst:
-      if (instruction_set_of(module_, context_.module_operand(inst[0])) == ExtendedSet::debug_info &&
-          read_debug_position(inst)) {
+      if (context_.instruction_set(inst[0]) == ExtendedSet::debug_info && read_debug_position(inst)) {
         return;
       }
       break;
@@ -171,7 +170,7 @@ Value Translator::arithmetic(Op op, Inst result, std::span<const uint32_t> ids, 
 }
 
 Value Translator::extended(const Instruction& inst, const Inst& result) {
-  if (instruction_set_of(module_, context_.module_operand(inst[0])) != ExtendedSet::glsl) return {};
+  if (context_.instruction_set(inst[0]) != ExtendedSet::glsl) return {};
   const Op op = op_for(Encoding::Set::glsl, inst[1]);
   if (op != Op::nop) return arithmetic(op, result, inst.from(2));
   if (grammar::glsl_name(inst[1]).empty())
@@ -192,7 +191,7 @@ Value Translator::call(const Instruction& inst, Inst result) {
 
 Effect Translator::effect_of(const Instruction& inst) {
   if (inst.opcode() == spv::OpExtInst) {
-    switch (instruction_set_of(module_, context_.module_operand(inst[0]))) {
+    switch (context_.instruction_set(inst[0])) {
       case ExtendedSet::glsl: return glsl_effect(inst[1]);
       case ExtendedSet::debug_info: return Effect::debug;
       default: return Effect::unknown;
