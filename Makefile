@@ -88,11 +88,17 @@ sanitize:
 	@build-tsan/tests/api_test --gtest_brief=1 --gtest_filter='*Threads*'
 	@build-tsan/tests/tools_test --gtest_brief=1 --gtest_filter='*Threads*'
 
+# Only the random programs may see the newer lavapipe, which brings a C++ library of its own.
+lavapipe = $$PWD/.deps/lavapipe
 soak:
-	@scripts/setup test
+	@scripts/setup soak
+	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
+	@cmake --build build -j $(JOBS) --target device_test
+	@[ ! -d "$(lavapipe)" ] || export LD_LIBRARY_PATH="$(lavapipe)/lib" VK_ICD_FILENAMES="$(lavapipe)/share/vulkan/icd.d"; \
+	  SATURA_SOAK=1 build/tests/device_test --gtest_filter='RandomPrograms.*'
 	@$(configure) -B build-soak -DSATURA_BUILD_TESTS=ON -DSATURA_SANITIZE=address,undefined
 	@cmake --build build-soak -j $(JOBS)
-	@SATURA_SOAK=1 ctest --test-dir build-soak -j $(JOBS) --output-on-failure --no-tests=error
+	@SATURA_SOAK=1 ctest --test-dir build-soak -j $(JOBS) --output-on-failure --no-tests=error --exclude-regex device
 
 # Each parser is fuzzed for SECONDS.
 SECONDS ?= 3600

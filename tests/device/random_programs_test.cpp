@@ -66,7 +66,7 @@ TEST(RandomPrograms, RunOnTheDeviceAsOnTheInterpreter) {
     }
     return {};
   };
-  check_programs(is_soaking() ? 1000 : 40, property, Repertoire::portable);
+  check_programs(is_soaking() ? 3000 : 40, property, Repertoire::portable);
   EXPECT_GT(writes_compared, 100);
 }
 

@@ -12,6 +12,7 @@
 #include "satura/optimizer.h"
 #include "support/format.h"
 #include "tests/files/test_file.h"
+#include "tests/support/soak.h"
 #include "tests/support/tools.h"
 
 namespace satura::test {
@@ -111,7 +112,7 @@ std::map<fs::path, Words> seed_modules() {
 TEST(Mutation, DamagedModulesAreHandled) {
   const std::map<fs::path, Words> seeds = seed_modules();
   ASSERT_FALSE(seeds.empty());
-  const size_t mutants_each = (is_soak() ? 1'000'000 : 20'000) / seeds.size();
+  const size_t mutants_each = (is_soaking() ? 1'000'000 : 20'000) / seeds.size();
   // If the program dies, this file holds the module that killed it.
   const fs::path latest = binary_dir() / "mutant.spv";
   std::map<Status, size_t> outcomes;

@@ -27,8 +27,6 @@ Finished run_or_throw(const std::vector<std::string>& command) {
 std::filesystem::path source_dir() { return SATURA_SOURCE_DIR; }
 std::filesystem::path binary_dir() { return SATURA_BINARY_DIR; }
 
-bool is_soak() { return std::getenv("SATURA_SOAK") != nullptr; }
-
 ScratchDir::ScratchDir() {
   std::string pattern = std::filesystem::temp_directory_path() / "satura test XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) fail<std::runtime_error>("cannot create {}", pattern);

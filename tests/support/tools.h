@@ -13,9 +13,6 @@ namespace satura::test {
 std::filesystem::path source_dir();
 std::filesystem::path binary_dir();
 
-// Whether `make soak` runs the tests, so that random ones may take minutes.
-bool is_soak();
-
 // A fresh folder that goes with its owner. Its path holds a space.
 class ScratchDir {
  public:
