@@ -100,5 +100,26 @@ TEST_F(DebugInfo, ShowsVariablesAndTheCallsThatWereInlined) {
   EXPECT_THAT(printed, ElementsAre("\"before\"", "\"after"));
 }
 
+// The module is invalid, but in a way that only the validator sees.
+TEST(DebugInstruction, StaysIfItGivesAValue) {
+  const Result result = optimize(assemble(R"(
+    OpCapability Shader
+    OpCapability Linkage
+    %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+    OpMemoryModel Logical GLSL450
+    OpDecorate %f LinkageAttributes "f" Export
+    %float = OpTypeFloat 32
+    %signature = OpTypeFunction %float
+    %f = OpFunction %float None %signature
+    %entry = OpLabel
+    %none = OpExtInst %float %debug DebugInfoNone
+    %twice = OpFAdd %float %none %none
+    OpReturnValue %twice
+    OpFunctionEnd)",
+                                          "spv1.6"));
+  ASSERT_EQ(result.status, Status::optimized) << result.message;
+  EXPECT_THAT(disassemble(result.words), testing::ContainsRegex("OpExtInst %float .* DebugInfoNone"));
+}
+
 }  // namespace
 }  // namespace satura::test

@@ -228,6 +228,8 @@ Value Translator::carry(const Instruction& inst, Inst result, Effect effect) {
       form.inst.operands.push_back(context_.module_operand(inst[i]));
     }
   }
+  // Debug information is dropped freely, so what claims to give a value cannot count as such.
+  if (effect == Effect::debug && result.type) effect = Effect::unknown;
   form.effect = is_cooperative ? std::max(effect, Effect::convergent) : effect;
 
   result.op = ends_block(inst.opcode()) ? Op::halt : Op::carried;

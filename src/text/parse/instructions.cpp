@@ -307,6 +307,12 @@ Value InstructionParser::finish(Inst inst, std::span<const Value> args, const To
     is_floating |= floats;
     return floats || accept_flag(inst.flags) || accept_detail(inst);
   });
+  // Debug information is dropped freely, so what gives a value cannot count as such.
+  if (inst.op == Op::carried && result != nullptr && module_.forms[inst.form()].effect == Effect::debug) {
+    FormInfo form = module_.forms[inst.form()];
+    form.effect = Effect::unknown;
+    inst.imm = module_.forms.intern(form).index;
+  }
   if (!is_floating && is_guarded_by_default(module_, inst)) inst.flags |= flag::kGuarded;
   const Value value = add(inst, args, place, std::move(annotations));
   if (result == nullptr) return value;
