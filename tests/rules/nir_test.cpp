@@ -105,6 +105,12 @@ TEST(NirNotation, ReadsAnyLineEnds) {
   EXPECT_EQ(rules.tables().rules[0].name, "opt.py:4");
 }
 
+TEST(NirNotation, ABlankLineIsNoName) {
+  RuleSet rules;
+  EXPECT_THAT(rules.load("opt.py", "\n\n= 'a'\nx =\n\nrules = [(('iadd', x, 0), x)]\n"),
+              ElementsAre("opt.py:6: entry skipped: only running it would tell what 'x' is"));
+}
+
 TEST(NirNotation, RefusesWhatIsNotPythonAndWarnsOfNoRules) {
   EXPECT_THAT([] { RuleSet().load("opt.py", "rules = [\n  (('iadd', a, 0), a),\n"); },
               testing::ThrowsMessage<InvalidInput>(StartsWith("opt.py:1:9: this bracket is never closed")));

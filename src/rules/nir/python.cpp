@@ -40,7 +40,8 @@ size_t token_length(const RuleSource& source, std::string_view rest) {
   return length;
 }
 
-// A line end is a token where it ends a statement. The last token is empty.
+// A line end is a token where it ends a statement. The last token is empty. These two have no place in the
+// source; every other token is a view of it.
 std::vector<std::string_view> python_tokens(const RuleSource& source) {
   constexpr std::string_view kOpeners = "([{", kClosers = ")]}";
   std::vector<std::string_view> tokens, open;
@@ -81,7 +82,7 @@ class Scanner {
                              after = tokens_[i + 1];
       is_in_loop_head = token == "for" || (is_in_loop_head && token != "in");
       if (is_in_loop_head) names_[token].reset();
-      if (before == "\n" && after == "=") assign(i);
+      if (before == "\n" && token != "\n" && after == "=") assign(i);
 
       const bool starts_item = before == "[" || before == "(" || before == ",";
       if (token == "(" && holds_rules.back() && starts_item && !is_string(after) && !is_number(after)) {
