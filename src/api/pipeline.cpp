@@ -51,9 +51,7 @@ class Pipeline {
   }
 
  private:
-  bool has_body(FunctionId id) const {
-    return module_.functions[id].body.size() > module_.functions[id].parameters.size();
-  }
+  bool has_body(FunctionId id) const { return module_.functions[id].has_body(); }
   Inlining inlining() const {
     return options_.inlines_everything         ? Inlining::always
            : options_.level == Level::size     ? Inlining::for_size

@@ -34,7 +34,7 @@ std::map<std::string, FunctionId> starting_points(const Module& module) {
   if (!points.empty()) return points;
   for (const FunctionId id : module.functions.keys()) {
     const Function& function = module.functions[id];
-    if (function.is_removed || function.body.size() == function.parameters.size()) continue;
+    if (function.is_removed || !function.has_body()) continue;
     const auto name = std::ranges::find(function.annotations, uint32_t{spv::OpName}, &Carried::opcode);
     add(name != function.annotations.end() ? "function " + decode_string(name->operands) : "a function", id);
   }

@@ -244,7 +244,7 @@ class Interpreter {
         return finish(signature_of(module_, module_.forms[inst.form()].inst), arguments_of(inst), false);
       case Op::call: {
         const Function& callee = module_.functions[inst.callee()];
-        if (callee.body.size() > callee.parameters.size()) return enter(inst.callee(), gather(inst));
+        if (callee.has_body()) return enter(inst.callee(), gather(inst));
         world_.run_effect("a call of an imported function", arguments_of(inst), cells(value));
         break;
       }

@@ -165,6 +165,8 @@ inline Value root_of(const Body& body, Value pointer) {
 }
 
 struct Function {
+  bool has_body() const { return body.size() > parameters.size(); }
+
   Type result;  // As declared, like the parameters. May be void.
   std::vector<Type> parameters;
   uint32_t control = 0;

@@ -50,7 +50,7 @@ CallPlan count_calls(Module& module) {
     Callee& callee = plan[id];
     if (callee.call_count == 0 && !callee.is_root) work.push_back(id);
     callee.call_count += is_call ? 1 : 0;
-    callee.is_root |= !is_call;
+    callee.is_root |= !is_call || !module.functions[id].has_body();
   };
   for (const EntryPoint& entry : module.entry_points) reach(entry.function, false);
   for (const FunctionId id : module.functions.keys()) {
@@ -104,8 +104,7 @@ void find_copied_arguments(const Module& module, CallPlan& plan) {
 }
 
 bool can_inline(const Function& function) {
-  return function.body.size() > function.parameters.size() &&
-         (function.control & spv::FunctionControlDontInlineMask) == 0;
+  return function.has_body() && (function.control & spv::FunctionControlDontInlineMask) == 0;
 }
 
 bool fits_into_callers(const Module& module, FunctionId id, CallPlan& plan) {

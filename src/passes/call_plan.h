@@ -9,7 +9,7 @@ namespace satura {
 
 struct Callee {
   uint32_t call_count = 0;
-  bool is_root = false;  // An entry point, an export, or named by something other than a call.
+  bool is_root = false;  // An entry point, an import, an export, or named by something other than a call.
   bool is_inlined = false;
   // In constructs: its deepest call, and its own code with all that is inlined into it.
   uint32_t call_depth = 0, depth = 0;

@@ -111,8 +111,7 @@ class ModuleWriter {
     for (const bool wants_body : {false, true}) {
       for (const FunctionId id : module_.functions.keys()) {
         const Function& function = module_.functions[id];
-        const bool has_body = function.body.size() > function.parameters.size();
-        if (!function.is_removed && has_body == wants_body)
+        if (!function.is_removed && function.has_body() == wants_body)
           write_function(module_, id, unused_, declarations_, functions_);
       }
     }

@@ -33,7 +33,7 @@ void write_function(Module& module, FunctionId id, Unused unused, Declarations& 
             {declarations.id(function.parameters[param.index]), values.define(param)});
   }
 
-  if (function.body.size() > function.parameters.size()) {
+  if (function.has_body()) {
     const uint32_t entry = declarations.fresh_id();
     if (function.debug_definition) values.write_debug(function.debug_definition);
     for (const Value param : function.body.parameters()) values.write_bindings(param);

@@ -31,7 +31,7 @@ class FunctionPrinter {
   std::string print() {
     survey();
     out_ = signature();
-    if (body_.size() == function_.parameters.size()) return out_ + "\n";
+    if (!function_.has_body()) return out_ + "\n";
     out_ += " {\n";
     for (const Value value : body_.values()) visit(value, body_[value]);
     return out_ + "}\n";
