@@ -37,7 +37,7 @@ std::string function_opened_by(std::string_view line) {
 
 bool closes_function(std::string_view line) {
   const std::string code = squeeze_spaces(line.substr(0, line.find("//")));
-  return line.starts_with('}') || (line.starts_with("fn @") && code.ends_with('}'));
+  return line.starts_with('}') || (line.starts_with("fn @") && !code.ends_with('{'));
 }
 
 Level level_named(const std::string& name) {
