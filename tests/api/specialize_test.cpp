@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <thread>
 
-#include "eval/compare.h"
+#include "check/compare.h"
 #include "satura/optimizer.h"
 #include "spirv/reader.h"
 #include "tests/support/tools.h"

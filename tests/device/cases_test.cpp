@@ -6,7 +6,7 @@
 #include <limits>
 #include <string>
 
-#include "eval/interpreter.h"
+#include "check/interpreter.h"
 #include "satura/optimizer.h"
 #include "spirv/reader.h"
 #include "support/format.h"

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <string>
 
+#include "check/layout.h"
 #include "eval/evaluate.h"
 #include "eval/evaluate_cells.h"
-#include "eval/layout.h"
 #include "eval/numbers.h"
 #include "ir/type_name.h"
 #include "rules/licence.h"

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "api/pipeline.h"
-#include "eval/interpreter.h"
+#include "check/interpreter.h"
 #include "spirv/writer.h"
 #include "support/format.h"
 #include "tests/device/lavapipe.h"

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "api/pipeline.h"
-#include "eval/compare.h"
+#include "check/compare.h"
 #include "ir/spirv_names.h"
 #include "ir/verify.h"
 #include "spirv/reader.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "eval/inputs.h"
+#include "check/inputs.h"
 
 namespace satura::test {
 

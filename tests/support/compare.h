@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "eval/compare.h"
+#include "check/compare.h"
 
 namespace satura::test {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "eval/inputs.h"
+#include "check/inputs.h"
 #include "rules/licence.h"
 #include "rules/match.h"
 #include "support/bits.h"

@@ -1,6 +1,6 @@
 #include "common/verdict.h"
 
-#include "eval/compare.h"
+#include "check/compare.h"
 #include "support/error.h"
 
 namespace satura::tool {

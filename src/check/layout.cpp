@@ -1,11 +1,11 @@
-#include "eval/layout.h"
+#include "check/layout.h"
 
 #include <algorithm>
 #include <numeric>
 
+#include "check/memory.h"
+#include "check/unknown.h"
 #include "eval/evaluate_cells.h"
-#include "eval/memory.h"
-#include "eval/unknown.h"
 #include "ir/spirv_names.h"
 #include "spirv/opcodes.h"
 #include "support/bits.h"

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "eval/inputs.h"
+#include "check/inputs.h"
 #include "ir/module.h"
 
 namespace satura {

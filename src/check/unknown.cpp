@@ -1,4 +1,4 @@
-#include "eval/unknown.h"
+#include "check/unknown.h"
 
 #include <algorithm>
 #include <cmath>

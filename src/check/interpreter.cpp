@@ -2,7 +2,7 @@
 // after the last pinned value that it depends on. So a value that floats although it needs its guard shows.
 //
 // SPIR-V has no recursion, so each function needs one frame only.
-#include "eval/interpreter.h"
+#include "check/interpreter.h"
 
 #include <algorithm>
 #include <array>
@@ -10,11 +10,11 @@
 #include <map>
 #include <utility>
 
+#include "check/noise.h"
+#include "check/tangle.h"
+#include "check/unknown.h"
+#include "check/world.h"
 #include "eval/evaluate_cells.h"
-#include "eval/noise.h"
-#include "eval/tangle.h"
-#include "eval/unknown.h"
-#include "eval/world.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -156,7 +156,7 @@ class Interpreter {
   }
 
   void draw_argument(size_t i, Type type, std::vector<Cell>& arguments) {
-    const Place place = world_.memory().variable(format("argument {}", i), Realm::input);
+    const Address place = world_.memory().variable(format("argument {}", i), Realm::input);
     const size_t start = arguments.size();
     world_.layout().append_blank(type, arguments);
     if (module_.types[type].kind == TypeKind::pointer) {
@@ -351,7 +351,7 @@ class Interpreter {
   }
 
   void store(const Inst& inst) {
-    const Place place = rely_on(inst.arg(0), "the address of a store");
+    const Address place = rely_on(inst.arg(0), "the address of a store");
     const Value value = inst.arg(1);
     trace_.steps += cells(value).size();
     if (inst.flags.has(flag::kOrdered)) return world_.store_ordered(place, type_of(value), cells(value));

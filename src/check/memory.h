@@ -9,12 +9,12 @@
 #include <string>
 #include <unordered_map>
 
+#include "check/inputs.h"
 #include "eval/cell.h"
-#include "eval/inputs.h"
 
 namespace satura {
 
-using Place = uint64_t;
+using Address = uint64_t;
 
 // A place's two lowest bits.
 enum class Realm : uint8_t {
@@ -24,8 +24,8 @@ enum class Realm : uint8_t {
   shared,  // Drawn from the inputs. Others see and change it wherever they may synchronize.
 };
 
-constexpr Realm realm_of(Place place) { return static_cast<Realm>(place % 4); }
-constexpr Place in_realm(Realm realm, uint64_t hash) {
+constexpr Realm realm_of(Address place) { return static_cast<Realm>(place % 4); }
+constexpr Address in_realm(Realm realm, uint64_t hash) {
   return hash - hash % 4 + static_cast<uint64_t>(realm);
 }
 
@@ -42,16 +42,16 @@ class Memory {
   explicit Memory(const Inputs& inputs) : inputs_(inputs) {}
 
   // Those of different invocations hold different inputs.
-  Place variable(const std::string& name, Realm realm, uint32_t invocation = 0);
+  Address variable(const std::string& name, Realm realm, uint32_t invocation = 0);
   // An input that is not drawn.
-  void preset(Place place, uint64_t bits) { presets_[place] = bits; }
-  Place fresh_local() { return in_realm(Realm::local, scramble(0, ++local_count_)); }
-  Place part(Place whole, uint64_t index);
-  std::string name_of(Place place) const;
+  void preset(Address place, uint64_t bits) { presets_[place] = bits; }
+  Address fresh_local() { return in_realm(Realm::local, scramble(0, ++local_count_)); }
+  Address part(Address whole, uint64_t index);
+  std::string name_of(Address place) const;
 
   // `blank` gives the sort and width.
-  Cell load(Place place, const Cell& blank);
-  void store(Place place, const Cell& cell);
+  Cell load(Address place, const Cell& blank);
+  void store(Address place, const Cell& cell);
 
   // Moves what was written to the realm since the last call into `writes`.
   void publish(Realm realm, Writes& writes);
@@ -64,18 +64,18 @@ class Memory {
 
  private:
   struct Step {
-    Place whole = 0;
+    Address whole = 0;
     uint64_t index = 0;
   };
 
-  Cell peek(Place place, const Cell& blank) const;
+  Cell peek(Address place, const Cell& blank) const;
 
   const Inputs& inputs_;
-  std::unordered_map<Place, Cell> cells_, shared_cells_, inputs_read_;
-  std::unordered_map<Place, Write> unpublished_;
-  std::unordered_map<Place, std::string> names_;
-  std::unordered_map<Place, Step> steps_;
-  std::unordered_map<Place, uint64_t> presets_;
+  std::unordered_map<Address, Cell> cells_, shared_cells_, inputs_read_;
+  std::unordered_map<Address, Write> unpublished_;
+  std::unordered_map<Address, std::string> names_;
+  std::unordered_map<Address, Step> steps_;
+  std::unordered_map<Address, uint64_t> presets_;
   uint64_t local_count_ = 0, epoch_ = 0;
 };
 

@@ -1,9 +1,9 @@
-#include "eval/tangle.h"
+#include "check/tangle.h"
 
 #include <algorithm>
 #include <bit>
 
-#include "eval/unknown.h"
+#include "check/unknown.h"
 #include "ir/spirv_names.h"
 
 namespace satura {

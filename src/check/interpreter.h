@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "eval/inputs.h"
-#include "eval/trace.h"
+#include "check/inputs.h"
+#include "check/trace.h"
 #include "ir/module.h"
 
 namespace satura {

@@ -1,9 +1,9 @@
-#include "eval/world.h"
+#include "check/world.h"
 
 #include <algorithm>
 #include <optional>
 
-#include "eval/unknown.h"
+#include "check/unknown.h"
 #include "ir/spirv_names.h"
 #include "ir/type_name.h"
 #include "spirv/grammar.h"
@@ -155,11 +155,11 @@ std::string World::name_of(Global variable) const {
   return format("{} {}{}", storage_name, label, std::string(namesakes, '\''));
 }
 
-Place World::place_input(Global variable) {
+Address World::place_input(Global variable) {
   const GlobalInfo& info = module_.globals[variable];
   const auto decoration = find_decoration(info.annotations, spv::DecorationBuiltIn);
   const uint32_t built_in = decoration ? decoration->front().word : uint32_t{spv::BuiltInMax};
-  const Place place =
+  const Address place =
       memory_.variable(name_of(variable), Realm::input, is_same_for_all(built_in) ? 0 : inputs_.invocation);
   const uint32_t lanes = module_.types[module_.types[info.type].element].lanes;
   for (uint32_t lane = 0; lane < lanes && inputs_.is_ordinary(); ++lane) {
@@ -187,7 +187,7 @@ Realm World::realm_for(const GlobalInfo& variable) const {
   }
 }
 
-Place World::address_of(Global variable) {
+Address World::address_of(Global variable) {
   const auto [entry, is_new] = addresses_.try_emplace(variable);
   if (!is_new) return entry->second;
   const GlobalInfo& info = module_.globals[variable];
@@ -201,21 +201,21 @@ Place World::address_of(Global variable) {
   return entry->second;
 }
 
-void World::load(Place place, Type type, std::span<Cell> value) {
+void World::load(Address place, Type type, std::span<Cell> value) {
   size_t next = 0;
   layout_.for_each_cell(
-      type, place, [&](Place whole, uint64_t i) { return memory_.part(whole, i); },
-      [&](const TypeInfo& scalar, Place part) { value[next++] = memory_.load(part, blank_cell(scalar)); });
+      type, place, [&](Address whole, uint64_t i) { return memory_.part(whole, i); },
+      [&](const TypeInfo& scalar, Address part) { value[next++] = memory_.load(part, blank_cell(scalar)); });
 }
 
-void World::store(Place place, Type type, std::span<const Cell> value) {
+void World::store(Address place, Type type, std::span<const Cell> value) {
   size_t next = 0;
   layout_.for_each_cell(
-      type, place, [&](Place whole, uint64_t i) { return memory_.part(whole, i); },
-      [&](const TypeInfo&, Place part) { memory_.store(part, value[next++]); });
+      type, place, [&](Address whole, uint64_t i) { return memory_.part(whole, i); },
+      [&](const TypeInfo&, Address part) { memory_.store(part, value[next++]); });
 }
 
-void World::load_ordered(Place place, Type type, std::span<Cell> value) {
+void World::load_ordered(Address place, Type type, std::span<Cell> value) {
   const Realm realm = realm_of(place);
   trace_.events.push_back(
       {"an ordered load from " + (realm == Realm::local ? "a local" : memory_.name_of(place))});
@@ -223,7 +223,7 @@ void World::load_ordered(Place place, Type type, std::span<Cell> value) {
   unknown_function(inputs_, trace_.events.size(), {}, value);
 }
 
-void World::store_ordered(Place place, Type type, std::span<const Cell> value) {
+void World::store_ordered(Address place, Type type, std::span<const Cell> value) {
   const std::string name = realm_of(place) == Realm::local ? "a local" : memory_.name_of(place);
   trace_.events.push_back({"an ordered store to " + name, {value.begin(), value.end()}});
   store(place, type, value);

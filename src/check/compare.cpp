@@ -1,12 +1,12 @@
-#include "eval/compare.h"
+#include "check/compare.h"
 
 #include <algorithm>
 #include <map>
 
-#include "eval/difference.h"
-#include "eval/interpreter.h"
-#include "eval/noise.h"
-#include "eval/tangle.h"
+#include "check/difference.h"
+#include "check/interpreter.h"
+#include "check/noise.h"
+#include "check/tangle.h"
 #include "ir/call_graph.h"
 #include "ir/spirv_names.h"
 #include "support/format.h"

@@ -1,9 +1,9 @@
-#include "eval/noise.h"
+#include "check/noise.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "eval/inputs.h"
+#include "check/inputs.h"
 #include "support/bits.h"
 
 namespace satura {

@@ -1,4 +1,4 @@
-#include "eval/difference.h"
+#include "check/difference.h"
 
 #include <algorithm>
 #include <cmath>

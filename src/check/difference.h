@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "eval/trace.h"
+#include "check/trace.h"
 
 namespace satura {
 

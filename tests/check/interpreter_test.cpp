@@ -1,4 +1,4 @@
-#include "eval/interpreter.h"
+#include "check/interpreter.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

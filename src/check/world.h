@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "eval/layout.h"
-#include "eval/memory.h"
-#include "eval/trace.h"
+#include "check/layout.h"
+#include "check/memory.h"
+#include "check/trace.h"
 
 namespace satura {
 
@@ -25,14 +25,14 @@ class World {
 
   const Layout& layout() const { return layout_; }
   Memory& memory() { return memory_; }
-  Place address_of(Global variable);
+  Address address_of(Global variable);
 
   // The cells of `value` bring their sorts.
-  void load(Place place, Type type, std::span<Cell> value);
-  void store(Place place, Type type, std::span<const Cell> value);
+  void load(Address place, Type type, std::span<Cell> value);
+  void store(Address place, Type type, std::span<const Cell> value);
   // Volatile and coherent accesses are events.
-  void load_ordered(Place place, Type type, std::span<Cell> value);
-  void store_ordered(Place place, Type type, std::span<const Cell> value);
+  void load_ordered(Address place, Type type, std::span<Cell> value);
+  void store_ordered(Address place, Type type, std::span<const Cell> value);
 
   // A carried instruction or a halt. False if its behaviour is undefined.
   bool run_carried(Form form, std::span<const Argument> args, std::span<Cell> result);
@@ -49,7 +49,7 @@ class World {
   void number_workgroup_variables();
   std::string label_of(const GlobalInfo& variable) const;
   std::string name_of(Global variable) const;
-  Place place_input(Global variable);
+  Address place_input(Global variable);
   Realm realm_for(const GlobalInfo& variable) const;
   bool points_to_own_memory(const Argument& arg) const;
   std::vector<Cell> pointee_of(const Argument& pointer);
@@ -61,7 +61,7 @@ class World {
   Layout layout_;
   Memory memory_;
   std::map<Global, size_t> workgroup_reads_;  // With the number of each among those of its label.
-  std::map<Global, Place> addresses_;
+  std::map<Global, Address> addresses_;
   std::map<Form, std::string> signatures_;
 };
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
+#include "check/inputs.h"
 #include "eval/cell.h"
-#include "eval/inputs.h"
 #include "ir/module.h"
 
 namespace satura {

@@ -1,4 +1,4 @@
-#include "eval/memory.h"
+#include "check/memory.h"
 
 #include <algorithm>
 
@@ -7,19 +7,19 @@
 
 namespace satura {
 
-Place Memory::variable(const std::string& name, Realm realm, uint32_t invocation) {
-  const Place place = in_realm(realm, scramble(1 + invocation, name));
+Address Memory::variable(const std::string& name, Realm realm, uint32_t invocation) {
+  const Address place = in_realm(realm, scramble(1 + invocation, name));
   names_.try_emplace(place, name);
   return place;
 }
 
-Place Memory::part(Place whole, uint64_t index) {
-  const Place place = in_realm(realm_of(whole), scramble(whole, index));
+Address Memory::part(Address whole, uint64_t index) {
+  const Address place = in_realm(realm_of(whole), scramble(whole, index));
   if (realm_of(place) != Realm::local) steps_.try_emplace(place, Step{whole, index});
   return place;
 }
 
-std::string Memory::name_of(Place place) const {
+std::string Memory::name_of(Address place) const {
   std::string indices;
   for (auto step = steps_.find(place); step != steps_.end(); step = steps_.find(place)) {
     const uint64_t index = step->second.index, number = index & low_mask(32);
@@ -32,7 +32,7 @@ std::string Memory::name_of(Place place) const {
   return (name != names_.end() ? name->second : format("address {:#x}", place)) + indices;
 }
 
-Cell Memory::peek(Place place, const Cell& blank) const {
+Cell Memory::peek(Address place, const Cell& blank) const {
   const Realm realm = realm_of(place);
   const auto& cells = realm == Realm::shared ? shared_cells_ : cells_;
   if (const auto found = cells.find(place); found != cells.end()) {
@@ -57,7 +57,7 @@ Cell Memory::peek(Place place, const Cell& blank) const {
   return drawn;
 }
 
-Cell Memory::load(Place place, const Cell& blank) {
+Cell Memory::load(Address place, const Cell& blank) {
   const Cell cell = peek(place, blank);
   const Realm realm = realm_of(place);
   if ((realm == Realm::input && !cells_.contains(place)) ||
@@ -67,7 +67,7 @@ Cell Memory::load(Place place, const Cell& blank) {
   return cell;
 }
 
-void Memory::store(Place place, const Cell& cell) {
+void Memory::store(Address place, const Cell& cell) {
   if (realm_of(place) != Realm::local) {
     unpublished_.try_emplace(place, Write{.before = peek(place, cell)}).first->second.after = cell;
   }

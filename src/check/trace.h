@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "check/memory.h"
 #include "eval/cell.h"
-#include "eval/memory.h"
 
 namespace satura {
 

@@ -1,4 +1,4 @@
-#include "eval/inputs.h"
+#include "check/inputs.h"
 
 #include <array>
 #include <cmath>
