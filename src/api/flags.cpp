@@ -1,27 +1,21 @@
 #include "api/flags.h"
 
-#include <charconv>
 #include <new>
 #include <numeric>
 
 #include "api/target_env.h"
 #include "support/error.h"
 #include "support/invalid_options.h"
+#include "support/parse_number.h"
 
 namespace satura {
 namespace {
 
 using Value = std::string_view;
 
-std::optional<uint32_t> parse_number(std::string_view text) {
-  uint32_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
-
 std::optional<ConstantValue> parse_constant(std::string_view pair, char separator) {
   const size_t middle = pair.find(separator);
-  const std::optional<uint32_t> id = parse_number(pair.substr(0, middle));
+  const std::optional<uint32_t> id = parse_c_integer<uint32_t>(pair.substr(0, middle));
   if (!id || middle == std::string_view::npos) return std::nullopt;
   return ConstantValue{*id, std::string(pair.substr(middle + 1))};
 }
@@ -59,7 +53,7 @@ void set_target_env(OptionFlags& flags, Value name) {
 
 // satura reuses ids, so it never comes near the bound.
 void check_id_bound(OptionFlags& /*flags*/, Value bound) {
-  if (parse_number(bound).value_or(0) < 0x3fffff)
+  if (parse_digits<uint32_t>(bound).value_or(0) < 0x3fffff)
     fail<InvalidOptions>("--max-id-bound takes a number of at least 4194303, not {:?}", bound);
 }
 
@@ -69,7 +63,7 @@ void disable_rule(OptionFlags& flags, Value name) {
 }
 
 void limit_rewrites(OptionFlags& flags, Value count) {
-  flags.options.rewrite_limit = parse_number(count);
+  flags.options.rewrite_limit = parse_digits<uint32_t>(count);
   if (!flags.options.rewrite_limit) fail<InvalidOptions>("--rewrite-limit takes a number, not {:?}", count);
   flags.implies_level = true;
 }

@@ -1,7 +1,6 @@
 #include "passes/spec_constants.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <optional>
@@ -12,15 +11,22 @@
 #include "support/bits.h"
 #include "support/error.h"
 #include "support/invalid_options.h"
+#include "support/parse_number.h"
 
 namespace satura {
 namespace {
 
-template <class Number, class... Format>
-std::optional<Number> parse_whole(std::string_view text, Format... format) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, format...);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+std::optional<uint64_t> float_bits(std::string_view text, uint32_t width) {
+  // 0x3f800000 may mean the bits of 1.0, so a hexadecimal float needs its exponent, as in C.
+  if (text.find_first_of("xX") != std::string_view::npos &&
+      text.find_first_of("pP") == std::string_view::npos)
+    return std::nullopt;
+  // Rounding to a double first could land on a tie.
+  const std::optional<double> number =
+      width == 32 ? std::optional<double>(parse_real<float>(text)) : parse_real<double>(text);
+  if (!number) return std::nullopt;
+  const uint64_t bits = encode_float(*number, width);
+  return std::isinf(decode_float(bits, width)) == std::isinf(*number) ? std::optional(bits) : std::nullopt;
 }
 
 std::optional<uint64_t> bits_of(std::string_view text, const TypeInfo& type) {
@@ -28,23 +34,12 @@ std::optional<uint64_t> bits_of(std::string_view text, const TypeInfo& type) {
     if (text == "true" || text == "1") return 1;
     return text == "false" || text == "0" ? std::optional<uint64_t>(0) : std::nullopt;
   }
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  if (type.sort == Sort::floating) return float_bits(text, type.bits);
   const bool is_negative = text.starts_with('-');
-  if (is_negative || text.starts_with('+')) text.remove_prefix(1);
+  if (is_negative) text.remove_prefix(1);
   const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
-  if (is_hex) text.remove_prefix(2);
-  if (text.starts_with('-')) return std::nullopt;
-  if (type.sort == Sort::floating) {
-    const auto form = is_hex ? std::chars_format::hex : std::chars_format::general;
-    // Rounding to a double first could land on a tie.
-    const std::optional<double> number = type.bits == 32
-                                             ? std::optional<double>(parse_whole<float>(text, form))
-                                             : parse_whole<double>(text, form);
-    if (!number) return std::nullopt;
-    const uint64_t bits = encode_float(is_negative ? -*number : *number, type.bits);
-    return std::isinf(decode_float(bits, type.bits)) == std::isinf(*number) ? std::optional(bits)
-                                                                            : std::nullopt;
-  }
-  const std::optional<uint64_t> size = parse_whole<uint64_t>(text, is_hex ? 16 : 10);
+  const std::optional<uint64_t> size = parse_c_integer<uint64_t>(text);
   // In hexadecimal, a signed number may be given by its bits.
   const uint64_t largest = is_negative                 ? (type.is_signed ? low_mask(type.bits - 1U) + 1 : 0)
                            : type.is_signed && !is_hex ? low_mask(type.bits - 1U)

@@ -1,7 +1,7 @@
 # The generator is made of the same parser that loads rules at run time, and of what that needs.
 set(generator_sources rules/generator/generate_rules.cpp rules/inference.cpp rules/lexer.cpp rules/parser.cpp
                       rules/predicates.cpp rules/rule_set.cpp rules/statements.cpp
-                      ir/ops.cpp ir/types.cpp support/format.cpp)
+                      ir/ops.cpp ir/types.cpp support/format.cpp support/parse_number.cpp)
 if(NOT SATURA_HOST_BUILD)
   add_executable(generate_rules ${generator_sources})
   target_include_directories(generate_rules PRIVATE .)

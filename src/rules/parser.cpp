@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <utility>
 
 #include "ir/function.h"
 #include "rules/syntax.h"
 #include "support/format.h"
+#include "support/parse_number.h"
 
 namespace satura {
 namespace {
@@ -45,12 +45,6 @@ constexpr std::array<std::pair<std::string_view, Flags>, 5> kFreedomNames = {{
     {"recip", flag::kReciprocal},
     {"inexact", flag::kInexact},
 }};
-
-template <class Number, class... Base>
-bool parse_whole(std::string_view text, Number& number, Base... base) {
-  const auto [past, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
-  return error == std::errc() && past == text.data() + text.size();
-}
 
 class RuleParser {
  public:
@@ -161,8 +155,8 @@ class RuleParser {
     if (width == "bool" || width == "int" || width == "float") return typed;
     if (width.starts_with('i') || width.starts_with('f')) width.remove_prefix(1);
     const uint8_t least = typed.sort == Sort::floating ? 16 : 8;
-    if (!parse_whole(width, typed.bits) || !std::has_single_bit(typed.bits) || typed.bits < least ||
-        typed.bits > 64) {
+    typed.bits = parse_digits<uint8_t>(width).value_or(0);
+    if (!std::has_single_bit(typed.bits) || typed.bits < least || typed.bits > 64) {
       fail_at(token, "expected a type, such as bool, int, float, 32, i8 or f16");
     }
     return typed;
@@ -178,15 +172,16 @@ class RuleParser {
     Term added{.kind = Term::Kind::literal, .sort = Sort::integer, .is_constant = true};
     const bool is_hex = token.text.starts_with("0x");
     const bool is_float = token.text == "inf" || token.text.find_first_of(".e") != std::string_view::npos;
-    double real = 0;
+    const auto integer = parse_digits<uint64_t>(token.text.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);
+    const auto real = parse_real<double>(token.text);
     if (!is_negated && (token.text == "true" || token.text == "false")) {
       added.sort = Sort::boolean;
       added.literal = token.text == "true" ? 1 : 0;
-    } else if (parse_whole(token.text.substr(is_hex ? 2 : 0), added.literal, is_hex ? 16 : 10)) {
-      if (is_negated) added.literal = -added.literal;
-    } else if (is_float && parse_whole(token.text, real)) {
+    } else if (integer) {
+      added.literal = is_negated ? -*integer : *integer;
+    } else if (real && is_float && !is_hex) {
       added.sort = Sort::floating;
-      added.literal = std::bit_cast<uint64_t>(is_negated ? -real : real);
+      added.literal = std::bit_cast<uint64_t>(is_negated ? -*real : *real);
     } else {
       fail_at(token, "expected a number");
     }

@@ -9,9 +9,14 @@ namespace satura {
 
 std::string format_packed(fmt::string_view pattern, fmt::format_args args);
 
-template <class... Args>
-std::string format(fmt::format_string<Args...> pattern, Args&&... args) {
-  return format_packed(pattern, fmt::make_format_args(args...));
-}
+struct Formatter {
+  template <class... Args>
+  std::string operator()(fmt::format_string<Args...> pattern, Args&&... args) const {
+    return format_packed(pattern, fmt::make_format_args(args...));
+  }
+};
+
+// An object, so that a call gets no argument-dependent lookup, which would also find std::format.
+inline constexpr Formatter format;  // NOLINT(readability-identifier-naming)
 
 }  // namespace satura

@@ -1,6 +1,5 @@
 #include "text/spelling.h"
 
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -9,6 +8,7 @@
 #include "spirv/instruction_sets.h"
 #include "support/bits.h"
 #include "support/format.h"
+#include "support/parse_number.h"
 
 namespace satura::text {
 namespace {
@@ -16,21 +16,13 @@ namespace {
 // Larger numbers are mostly masks and hashes.
 constexpr int64_t kLargestDecimal = 99'999;
 
-template <class Number, class... Base>
-std::optional<Number> parse_whole(std::string_view text, Base... base) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
-
 bool is_hexadecimal(std::string_view text) { return text.starts_with("0x") || text.starts_with("0X"); }
 
 std::optional<uint64_t> parse_integer(std::string_view text, uint32_t bits) {
   const bool is_negative = text.starts_with('-');
   if (is_negative) text.remove_prefix(1);
   const auto magnitude =
-      is_hexadecimal(text) ? parse_whole<uint64_t>(text.substr(2), 16) : parse_whole<uint64_t>(text, 10);
+      is_hexadecimal(text) ? parse_digits<uint64_t>(text.substr(2), 16) : parse_digits<uint64_t>(text);
   if (!magnitude || *magnitude > (is_negative ? uint64_t{1} << (bits - 1) : low_mask(bits)))
     return std::nullopt;
   return (is_negative ? 0 - *magnitude : *magnitude) & low_mask(bits);
@@ -38,7 +30,8 @@ std::optional<uint64_t> parse_integer(std::string_view text, uint32_t bits) {
 
 std::optional<uint64_t> parse_float(std::string_view text, uint32_t bits) {
   if (is_hexadecimal(text)) return parse_integer(text, bits);
-  const auto number = parse_whole<double>(text);
+  if (text.starts_with('-') && is_hexadecimal(text.substr(1))) return std::nullopt;
+  const auto number = parse_real<double>(text);
   if (!number) return std::nullopt;
   const uint64_t lane = encode_float(*number, bits);
   if (std::isinf(decode_float(lane, bits)) && !std::isinf(*number)) return std::nullopt;

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
+#include <future>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -136,9 +137,10 @@ void run_jobs(const BatchCommand& command, std::vector<Job>& jobs) {
   };
   const size_t threads = std::min<size_t>(
       command.threads != 0 ? command.threads : std::thread::hardware_concurrency(), queue.size());
-  std::vector<std::jthread> others;
-  while (others.size() + 1 < threads) others.emplace_back(work);
+  std::vector<std::future<void>> others;
+  while (others.size() + 1 < threads) others.push_back(std::async(std::launch::async, work));
   work();
+  for (std::future<void>& other : others) other.get();
 }
 
 std::string make_report(const BatchCommand& command, const std::vector<Job>& jobs, const fs::path& file) {
