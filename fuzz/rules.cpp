@@ -1,7 +1,7 @@
 #include <vector>
 
+#include "api/write.h"
 #include "checks.h"
-#include "spirv/writer.h"
 #include "text/parser.h"
 
 namespace {

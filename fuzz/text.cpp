@@ -1,6 +1,6 @@
 #include "api/pipeline.h"
+#include "api/write.h"
 #include "checks.h"
-#include "spirv/writer.h"
 #include "text/parser.h"
 #include "text/printer.h"
 

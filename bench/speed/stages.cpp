@@ -5,10 +5,10 @@
 #include <functional>
 
 #include "api/pipeline.h"
+#include "api/write.h"
 #include "egraph/saturate.h"
 #include "modules.h"
 #include "spirv/reader.h"
-#include "spirv/writer.h"
 
 namespace satura::bench {
 namespace {

@@ -15,6 +15,12 @@ const TypeInfo& without_arrays(const Types& types, Type type) {
   return types[type];
 }
 
+// Another declaration may write its memory.
+bool is_aliased(const Module& module, const Inst& root) {
+  if (root.op != Op::global) return false;
+  return has_decoration(module.globals[root.global()].annotations, spv::DecorationAliased);
+}
+
 // An index as a value, which may be none, plus a constant.
 std::pair<Value, uint64_t> split_index(const Module& module, const Body& body, Value index) {
   const auto number = [&](Value constant) { return module.globals[body[constant].global()].lanes[0]; };
@@ -45,17 +51,38 @@ bool is_read_only(const Module& module, const Body& body, Value pointer) {
   switch (module.types[body[pointer].type].storage) {
     case spv::StorageClassUniformConstant:
     case spv::StorageClassInput:
-    case spv::StorageClassPushConstant:
-    case spv::StorageClassShaderRecordBufferKHR:
-      return module.types[body[pointer].type].kind == TypeKind::pointer;
+    case spv::StorageClassPushConstant: return module.types[body[pointer].type].kind == TypeKind::pointer;
+    case spv::StorageClassShaderRecordBufferKHR: return !is_aliased(module, body[root_of(body, pointer)]);
     case spv::StorageClassUniform: {
       const Inst& root = body[root_of(body, pointer)];
-      return root.op == Op::global &&
+      return root.op == Op::global && !is_aliased(module, root) &&
              has_decoration(without_arrays(module.types, module.types[root.type].element).annotations,
                             spv::DecorationBlock);
     }
     default: return false;
   }
+}
+
+bool is_safe_access(const Module& module, const Body& body, const Inst& access) {
+  // A longer chain is left only where nothing has been simplified.
+  constexpr int kMostLinks = 8;
+  const Inst* link = &access;
+  for (int count = 0; count < kMostLinks && link->op == Op::access; ++count, link = &body[link->arg(0)]) {
+    const TypeInfo& base = module.types[body[link->arg(0)].type];
+    if (base.storage == spv::StorageClassPhysicalStorageBuffer && link->imm == 0) continue;
+    const TypeInfo* reached = &module.types[base.element];
+    for (const Value index : indices_of(*link)) {
+      // A length that is specialized is at least one, but a runtime array may be empty.
+      const uint64_t count_at_least = std::max<uint64_t>(reached->count, reached->length ? 1 : 0);
+      const std::optional<uint64_t> number = constant_index(module, body[index]);
+      if (!number || *number >= count_at_least) return false;
+      reached = &module.types[reached->member(*number)];
+    }
+  }
+  // A variable pointer may be null.
+  return link->op == Op::global || link->op == Op::variable || link->op == Op::param ||
+         (link->op != Op::access &&
+          module.types[link->type].storage == spv::StorageClassPhysicalStorageBuffer);
 }
 
 bool can_load_anywhere(const Module& module, const Body& body, Value pointer) {

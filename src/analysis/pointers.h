@@ -13,8 +13,20 @@ bool is_own_memory(const Module& module, const Inst& root);
 // Whether loads through the pointer give the same throughout the invocation, unless they are ordered.
 bool is_read_only(const Module& module, const Body& body, Value pointer);
 
+// Whether forming the pointer is defined for any operands. A logical access chain out of bounds is not, even
+// if nothing loads through it.
+bool is_safe_access(const Module& module, const Body& body, const Inst& access);
+
 // Whether a load through the pointer is harmless even where the program would not have run it.
 bool can_load_anywhere(const Module& module, const Body& body, Value pointer);
+
+// Whether a pointer in this operand goes where its uses cannot be followed. Loading from it or storing to it
+// does not count, unless that must stay as written; nor do indexing it, copying it and showing it to a
+// debugger.
+inline bool escapes_through(const Module& module, const Inst& user, size_t operand) {
+  if (user.op == Op::access || user.op == Op::copy || is_debug(module, user)) return false;
+  return (user.op != Op::load && user.op != Op::store) || operand != 0 || user.flags.has(flag::kOrdered);
+}
 
 constexpr uint64_t kLocalMemory = 1, kAllMemory = ~uint64_t{0};
 

@@ -14,16 +14,16 @@ bool is_position(const Annotations& annotations) {
 }
 
 // Where the position lies in a variable: under some levels of arrays, and then perhaps in a member.
-struct Place {
+struct PositionPath {
   uint32_t array_levels = 0;
   std::optional<uint32_t> member;
 };
 
-std::optional<Place> find_position(const Module& module, const GlobalInfo& global) {
+std::optional<PositionPath> find_position(const Module& module, const GlobalInfo& global) {
   if (global.kind != GlobalKind::variable || module.types[global.type].storage != spv::StorageClassOutput) {
     return std::nullopt;
   }
-  Place place;
+  PositionPath place;
   if (is_position(global.annotations)) return place;
   Type data = module.types[global.type].element;
   for (; module.types[data].kind == TypeKind::array; ++place.array_levels) data = module.types[data].element;
@@ -46,7 +46,7 @@ bool holds_position(const Module& module, const GlobalInfo& global) {
 bool points_to_position(const Module& module, const Body& body, Value pointer) {
   const Inst& root = body[root_of(body, pointer)];
   if (root.op != Op::global) return false;
-  const std::optional<Place> place = find_position(module, module.globals[root.global()]);
+  const std::optional<PositionPath> place = find_position(module, module.globals[root.global()]);
   if (!place) return false;
   const std::span<const Value> indices = indices_of(body[pointer]);
   if (!place->member || indices.size() <= place->array_levels ||

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/effects.h"
 #include "analysis/pointers.h"
 #include "eval/evaluate.h"
 
@@ -64,8 +65,9 @@ void TripRunner::compute(Value value, Trip& trip) {
   if (is_arithmetic(inst.op)) known.constant = evaluate_arithmetic(inst);
   if (inst.op == Op::swizzle) known.constant = evaluate_swizzle(inst);
   if (known.constant) trip.knows_a_truth |= module_.types[inst.type].sort == Sort::boolean;
-  const bool is_stable = !inst.is_pinned() || is_arithmetic(inst.op) ||
-                         (inst.op == Op::load && is_read_only(module_, body_, inst.arg(0)));
+  if (is_reached_ && !trip.first_way_out && module_.declared_effects(inst).has(effect::kEndsInvocation))
+    trip.first_way_out = value;
+  const bool is_stable = !inst.is_pinned() || is_merely_guarded(module_, body_, inst);
   known.varies = !is_stable || std::ranges::any_of(
                                    inst.args(), [&](Value arg) { return arg > loop_ && known_[arg].varies; });
   if (inst.op == Op::access && body_[inst.arg(0)].op == Op::variable) {
@@ -76,7 +78,7 @@ void TripRunner::compute(Value value, Trip& trip) {
   const bool is_local_access =
       (inst.op == Op::load || inst.op == Op::store) && inst.arg(0) > loop_ && known_[inst.arg(0)].is_in_local;
   if (!is_reached_ || known.constant || known.is_in_local || is_local_access) return;
-  ++(known.varies ? trip.size : trip.shared_size);
+  trip.size += known.varies ? 1 : 0;
 }
 
 void TripRunner::follow_marker(Value marker, Trip& trip) {
@@ -109,8 +111,9 @@ void TripRunner::follow_exit(const Inst& exit, Trip& trip) {
   const Open& target = *std::ranges::lower_bound(open_, exit.link(), {}, &Open::opener);
   const bool is_first = !std::exchange(known_[target.end].is_reached, true);
   trip.size += is_first ? 0 : 1;
-  for (size_t i = 0; i < exit.arg_count; ++i) {
-    Known& param = known_[target.end.next(static_cast<uint32_t>(i) + 1)];
+  const HandleRange<Value> results = body_.params(target.end);
+  for (size_t i = 0; i < results.size(); ++i) {
+    Known& param = known_[results[i]];
     const Global brought = constant_of(exit.arg(i));
     param.constant = is_first || param.constant == brought ? brought : Global();
   }

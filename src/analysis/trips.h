@@ -12,9 +12,9 @@ namespace satura {
 struct Trip {
   bool may_repeat = false;
   bool knows_a_truth = false;  // Some boolean is constant in it, so the params may decide when the loop ends.
-  uint32_t size = 0;           // Roughly the SPIR-V instructions of this trip that do not fold.
-  uint32_t shared_size = 0;    // Those that are the same in every trip, counted apart.
-  Value first_way_out;         // The first terminator that may leave the loop.
+  uint32_t size =
+      0;  // Roughly the SPIR-V instructions of this trip that neither fold nor are the same in each.
+  Value first_way_out;  // The first instruction that may leave the loop or end the invocation.
 };
 
 class TripRunner {
@@ -26,6 +26,11 @@ class TripRunner {
   Constants first_values(Value loop) const;
   // Turns the values of the loop's params into those of the next trip. Takes a step for each instruction.
   Trip run(Value loop, Constants& params);
+  // Of the first trip, which is sure to reach all before it that is in no branch. None if it has no way out.
+  Value first_way_out(Value loop) {
+    Constants params = first_values(loop);
+    return run(loop, params).first_way_out;
+  }
 
  private:
   struct Known {

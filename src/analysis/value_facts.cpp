@@ -81,8 +81,8 @@ FloatFacts ValueFacts::float_lanes(Value value, LaneMap lanes, uint32_t count) c
 // The operands whose facts the instruction's are derived from.
 std::span<const Value> ValueFacts::sources(const Inst& inst) const {
   if (inst.op == Op::select) return inst.args().subspan(1);
-  const bool reads_all = inst.op == Op::swizzle || (inst.op >= Op::u2u && inst.op <= Op::f2s) ||
-                         Transfer::covers(inst.op) || reads_float_facts(inst.op);
+  const bool reads_all = inst.op == Op::swizzle || has(inst.op, kConverts) || Transfer::covers(inst.op) ||
+                         reads_float_facts(inst.op);
   return reads_all ? inst.args() : std::span<const Value>();
 }
 

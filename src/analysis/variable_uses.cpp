@@ -20,15 +20,13 @@ std::vector<VariableUses> find_variable_uses(const Module& module, const Body& b
       pointed_into[value] = pointed_into[inst.arg(0)];
       continue;
     }
-    if (inst.op == Op::carried && module.forms[inst.form()].effect == Effect::debug) continue;
-    const bool is_plain = (inst.op == Op::load || inst.op == Op::store) && !inst.flags.has(flag::kOrdered);
     for (size_t i = 0; i < inst.arg_count; ++i) {
       if (!pointed_into[inst.arg(i)]) continue;
       VariableUses& uses = variables[pointed_into[inst.arg(i)].index];
-      if (is_plain && i == 0) {
-        (inst.op == Op::load ? uses.loads : uses.stores).push_back(value);
-      } else {
+      if (escapes_through(module, inst, i)) {
         uses.escapes = true;
+      } else if (inst.op == Op::load || inst.op == Op::store) {
+        (inst.op == Op::load ? uses.loads : uses.stores).push_back(value);
       }
     }
   }

@@ -2,19 +2,19 @@
 
 #include <string_view>
 
-#include "analysis/function_effect.h"
+#include "analysis/effects.h"
 #include "egraph/saturate.h"
 #include "ir/call_graph.h"
 #include "ir/liveness.h"
 #include "ir/verify.h"
 #include "passes/debug_bindings.h"
-#include "passes/hoist.h"
 #include "passes/inline_calls.h"
 #include "passes/legalize.h"
 #include "passes/merge_functions.h"
 #include "passes/module_variables.h"
 #include "passes/narrow_loads.h"
 #include "passes/out_of_ssa.h"
+#include "passes/place/place.h"
 #include "passes/private_variables.h"
 #include "passes/protect_exact.h"
 #include "passes/simplify.h"
@@ -45,9 +45,10 @@ class Pipeline {
       count_calls(module_);
     }
     if (options_.level == Level::size && options_.drops_members) drop_unused_members(module_);
-    if (options_.out_of_ssa) for_each_function(&Pipeline::use_registers);
+    if (options_.out_of_ssa && options_.level != Level::none) for_each_function(&Pipeline::use_registers);
     if (rules_.tables().has_any(RuleKind::lowering) && options_.level != Level::none)
       for_each_function(&Pipeline::lower);
+    if (options_.level != Level::none || options_.out_of_ssa) for_each_function(&Pipeline::place_code);
   }
 
  private:
@@ -80,7 +81,11 @@ class Pipeline {
     if (options_.level != Level::size) unrolling_.growth = unrolling_budget(module_);
     if (options_.unrolls_marked) unrolling_.growth = kGrowthToLegalize;
     attach_debug_bindings(module_);
-    protect_exact(module_, options_.exactness);
+    if (options_.exactness == Exactness::all) {
+      make_all_exact(module_);
+    } else {
+      protect_exact(module_, {.includes_position = options_.exactness == Exactness::position});
+    }
     if (merge_equal_functions(module_, plan_)) plan_ = count_calls(module_);
     find_copied_arguments(module_, plan_);
     simplify_callees_first(Table<FunctionId, uint8_t>(module_.functions.size(), 1));
@@ -129,15 +134,19 @@ class Pipeline {
       rounds.unrolling = &whatever_it_takes;
       simplify_fully(module_, function, rounds);
     }
-    if (plan_[id].call_count > 0) function.effect = find_effect(module_, function);
+    if (plan_[id].call_count > 0) module_.set_effects(id, find_effects(module_, function));
   }
 
   void finish(FunctionId id) {
     Function& function = module_.functions[id];
     if (const Value left = options_.legalizes ? find_unresolved(module_, function) : Value())
       fail_unresolved(module_, function, left);
-    if (hoist_invariants(module_, function)) check(id, "hoist_invariants");
     if (options_.level != Level::simplify) {
+      // The search prices a value by the loops that it is in, so what does not change in them leaves first.
+      if (function.body.may_hold(Op::loop)) {
+        place(module_, function, {.motion = Motion::hoist});
+        check(id, "place");
+      }
       saturate(module_, id, rules_,
                {.goal = options_.level == Level::size ? Goal::size : Goal::speed,
                 .is_thorough = options_.level == Level::thorough,
@@ -150,12 +159,25 @@ class Pipeline {
 
   void use_registers(FunctionId id) {
     Function& function = module_.functions[id];
-    if (leave_ssa(module_, function) && options_.level != Level::none) {
-      check(id, "leave_ssa");
-      simplify(module_, function, rules_, {.may_add_phis = false});
-      leave_ssa(module_, function);
-    }
+    if (!leave_ssa(module_, function, Unused::drop)) return;
     check(id, "leave_ssa");
+    simplify(module_, function, rules_, {.may_add_phis = false});
+    check(id, "simplify");
+  }
+
+  void place_code(FunctionId id) {
+    Function& function = module_.functions[id];
+    const Level level = options_.level;
+    const PlaceOptions placing{
+        .motion = level == Level::none                               ? Motion::none
+                  : level == Level::simplify || level == Level::size ? Motion::hoist
+                                                                     : Motion::hoist_and_sink,
+        .unused = level == Level::none && !options_.removes_unused ? Unused::keep : Unused::drop};
+    // Placement can make an exit illegal, and its flag is a new phi.
+    do {
+      place(module_, function, placing);
+      check(id, "place");
+    } while (options_.out_of_ssa && leave_ssa(module_, function, placing.unused));
   }
 
   // No simplification runs on what a lowering builds, so none can undo it.
@@ -163,7 +185,6 @@ class Pipeline {
     rules_.applied_kind = RuleKind::lowering;
     simplify(module_, module_.functions[id], rules_);
     rules_.applied_kind = RuleKind::simplification;
-    if (options_.out_of_ssa) leave_ssa(module_, module_.functions[id]);
     check(id, "lower");
   }
 

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "api/target_env.h"
+#include "api/write.h"
 #include "ir/spirv_names.h"
 #include "ir/verify.h"
 #include "passes/preserve.h"
@@ -11,23 +12,18 @@
 #include "spirv/edit/strip.h"
 #include "spirv/edit/trim_capabilities.h"
 #include "spirv/reader.h"
-#include "spirv/writer.h"
 #include "support/error.h"
 
 namespace satura {
 namespace {
 
-struct Size {
-  size_t functions = 0, instructions = 0;
-};
-
-Size measure(std::span<const uint32_t> words) {
+size_t count_functions(std::span<const uint32_t> words) {
   constexpr size_t kHeaderWords = 5;
-  Size size;
+  size_t count = 0;
   for (size_t i = kHeaderWords; i < words.size(); i += words[i] >> spv::WordCountShift) {
-    size.functions += (words[i] & spv::OpCodeMask) == spv::OpFunction ? 1 : 0;
+    count += (words[i] & spv::OpCodeMask) == spv::OpFunction ? 1 : 0;
   }
-  return size;
+  return count;
 }
 
 bool strips(const Options& options) { return options.strip_debug || options.strip_nonsemantic; }
@@ -87,7 +83,7 @@ std::vector<uint32_t> rewrite(std::span<const uint32_t> words, const Options& op
   }
   PipelineOptions pipeline = pipeline_options(options, rules);
   std::vector<uint32_t> result = attempt(words, options, pipeline, constants);
-  if (options.level != Level::size || pipeline.inlines_everything || measure(result).functions < 2)
+  if (options.level != Level::size || pipeline.inlines_everything || count_functions(result) < 2)
     return result;
 
   // No estimate sees all that folds once a function is inlined.

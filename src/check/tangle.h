@@ -14,7 +14,8 @@ constexpr uint32_t kInvocationsTogether = 4;
 
 bool takes_derivatives(const FormInfo& form);
 inline bool needs_neighbours(const FormInfo& form) {
-  return form.effect == Effect::convergent || takes_derivatives(form);
+  return (form.effects.has(effect::kConvergent) && !form.effects.has_any(effect::kObservable)) ||
+         takes_derivatives(form);
 }
 // Whether one invocation alone could miss a difference.
 bool needs_neighbours(const Module& module);

@@ -263,7 +263,7 @@ std::vector<Cell> World::operands_of(std::span<const Argument> args) {
 bool World::run_carried(Form form, std::span<const Argument> args, std::span<Cell> result) {
   const FormInfo& info = module_.forms[form];
   const uint32_t opcode = info.inst.opcode;
-  if (info.effect == Effect::debug) return true;
+  if (info.effects.has(effect::kDebug)) return true;
 
   // An optimizer turns these into and out of plain moves.
   if (opcode == spv::OpCopyLogical && args[0].cells.size() == result.size()) {
@@ -276,10 +276,10 @@ bool World::run_carried(Form form, std::span<const Argument> args, std::span<Cel
              module_.types[args[1].type].element) {
     if (!args[0].cells[0].is_exact() || !args[1].cells[0].is_exact()) return false;
     store(args[0].cells[0].bits, module_.types[args[1].type].element, pointee_of(args[1]));
-  } else if (info.effect == Effect::unknown) {
+  } else if (info.effects.has_any(effect::kObservable)) {
     run_effect(signature(form), args, result, reads_outputs(opcode));
   } else {
-    const uint64_t epoch = info.effect == Effect::reads ? memory_.epoch() : 0;
+    const uint64_t epoch = info.effects.has(effect::kReads) ? memory_.epoch() : 0;
     unknown_function(inputs_, scramble(epoch, signature(form)), operands_of(args), result);
   }
 

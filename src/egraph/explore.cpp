@@ -19,8 +19,8 @@ constexpr uint32_t kMostMatches = 8;
 bool can_overflow(std::span<const Term> terms, uint8_t index) {
   const Term& term = terms[index];
   if (term.is_constant || term.kind == Term::Kind::bound) return false;
-  const bool is_bounded = term.op == Op::fneg || (term.op >= Op::fabs && term.op <= Op::fstep);
-  if (term.kind == Term::Kind::op && info(term.op).result.sort == Sort::floating && !is_bounded) return true;
+  if (term.kind == Term::Kind::op && info(term.op).result.sort == Sort::floating && !has(term.op, kBounded))
+    return true;
   return std::ranges::any_of(term.operands(), [&](uint8_t operand) { return can_overflow(terms, operand); });
 }
 

@@ -57,7 +57,7 @@ Focus focus_on_all(const Module& module, const Body& body, const Sources& source
     const Op op = body[value].op;
     if (is_computed(module, body, value)) {
       focus.values.push_back(value);
-    } else if (op != Op::loop && op != Op::case_ && !is_edge_terminator(op)) {
+    } else if (!has(op, kEdge)) {
       for (const Value source : sources[value]) {
         if (is_computed(module, body, source)) focus.roots.push_back(source);
       }

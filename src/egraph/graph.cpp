@@ -10,7 +10,7 @@ namespace {
 
 // Uniforms and inputs can be read again wherever they are needed.
 bool brings_data(const Module& module, const Body& body, const Inst& inst) {
-  if (inst.op == Op::carried) return inst.type && module.forms[inst.form()].effect != Effect::debug;
+  if (inst.op == Op::carried) return inst.type && !is_debug(module, inst);
   if (inst.op != Op::load) return false;
   const uint32_t storage = module.types[body[inst.arg(0)].type].storage;
   return storage == spv::StorageClassStorageBuffer || storage == spv::StorageClassWorkgroup ||

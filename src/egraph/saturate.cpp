@@ -6,7 +6,6 @@
 #include "egraph/cost/figures.h"
 #include "egraph/cost/pricing.h"
 #include "egraph/explore.h"
-#include "egraph/place.h"
 #include "egraph/search.h"
 #include "egraph/write_back.h"
 
@@ -50,7 +49,6 @@ void saturate(Module& module, FunctionId function, Rulebook& rules, const Satura
       if (!search(module, body, rules, part, budget, options)) break;
     }
   }
-  if (options.goal == Goal::speed && body.may_hold(Op::end)) body = place(module, body);
 }
 
 uint32_t room_to_grow(uint64_t size_as_read, uint64_t size_simplified) {

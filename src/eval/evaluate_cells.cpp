@@ -11,9 +11,6 @@ namespace {
 
 using bounded::open_if;
 
-// Drivers give these their IEEE results whatever the flags say, and shaders rely on it.
-bool respects_nan(Op op) { return (op >= Op::feq && op <= Op::isinf) || (op >= Op::nmin && op <= Op::fstep); }
-
 // Whether a lane breaks the promise of NoSignedWrap or NoUnsignedWrap.
 bool wraps(Op op, bool is_signed, Word a, Word b) {
   const auto negative = [](Word word) { return word.signed_value() < 0; };
@@ -117,7 +114,7 @@ class CellDomain {
 
   bool breaks_promise(Real x) const {
     if (op_ == Op::fsign && is_nan(x)) return true;
-    if (respects_nan(op_)) return false;
+    if (has(op_, kKeepsNan)) return false;
     return (flags_.has(flag::kNoNan) && is_nan(x)) || (flags_.has(flag::kNoInf) && is_infinite(x));
   }
 

@@ -24,13 +24,6 @@ bool any_member_has_decoration(const Annotations& annotations, uint32_t decorati
   });
 }
 
-bool member_has_decoration(const Annotations& annotations, uint32_t member, uint32_t decoration) {
-  return std::ranges::any_of(annotations, [&](const Carried& note) {
-    return note.opcode == spv::OpMemberDecorate && note.operands[0].word == member &&
-           note.operands[1].word == decoration;
-  });
-}
-
 std::string decode_string(std::span<const Operand> operands) {
   std::string text;
   for (const Operand& operand : operands) {

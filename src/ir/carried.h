@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ir/effects.h"
 #include "ir/handles.h"
 
 namespace satura {
@@ -47,21 +48,10 @@ using Annotations = std::vector<Carried>;
 std::optional<std::span<const Operand>> find_decoration(const Annotations& annotations, uint32_t decoration);
 bool has_decoration(const Annotations& annotations, uint32_t decoration);
 bool any_member_has_decoration(const Annotations& annotations, uint32_t decoration);
-bool member_has_decoration(const Annotations& annotations, uint32_t member, uint32_t decoration);
 
 // A literal string: the bytes of the leading operands, up to the first zero.
 std::string decode_string(std::span<const Operand> operands);
 void encode_string(std::string_view text, std::vector<Operand>& operands);
-
-// What the optimizer may assume of a carried instruction. Each allows less than the one before.
-enum class Effect : uint8_t {
-  pure,        // Floats like arithmetic.
-  guarded,     // Depends on its operands alone, but stays under its guard: samples, derivatives.
-  convergent,  // Depends on which invocations run it together. Goes when unused.
-  reads,       // Depends on memory that can change. Goes when unused.
-  debug,       // Tells a debugger of a variable, and nothing else.
-  unknown,     // Never removed, merged or moved, and may read and write all memory.
-};
 
 // All of an instruction in a function but its arguments.
 struct FormInfo {
@@ -69,7 +59,7 @@ struct FormInfo {
 
   Carried inst;
   Type result;  // As declared; none if the instruction has no result.
-  Effect effect = Effect::unknown;
+  Effects effects = effect::kUnknown;
 };
 
 }  // namespace satura

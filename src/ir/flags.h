@@ -1,28 +1,11 @@
 // What an instruction is allowed, and what it is held to.
 #pragma once
 
-#include <cstdint>
+#include "support/bit_set.h"
 
 namespace satura {
 
-class Flags {
- public:
-  constexpr Flags() = default;
-  constexpr explicit Flags(unsigned bits) : bits_(static_cast<uint16_t>(bits)) {}
-
-  constexpr uint16_t bits() const { return bits_; }
-  constexpr bool has(Flags all) const { return (bits_ & all.bits_) == all.bits_; }
-  constexpr bool has_any(Flags any) const { return (bits_ & any.bits_) != 0; }
-  constexpr Flags operator|(Flags other) const { return Flags(bits_ | other.bits_); }
-  constexpr Flags operator&(Flags other) const { return Flags(bits_ & other.bits_); }
-  constexpr Flags operator-(Flags other) const { return Flags(bits_ & ~other.bits_); }
-  constexpr void operator|=(Flags other) { bits_ |= other.bits_; }
-  constexpr void operator-=(Flags other) { *this = *this - other; }
-  constexpr bool operator==(const Flags&) const = default;
-
- private:
-  uint16_t bits_ = 0;
-};
+using Flags = BitSet<struct FlagsTag>;
 
 namespace flag {
 
@@ -37,7 +20,7 @@ constexpr Flags kPrecise{1 << 10};       // Written as NoContraction.
 constexpr Flags kExplicitMode{1 << 11};  // Its float freedoms are written as FPFastMathMode.
 constexpr Flags kNonUniform{1 << 12};
 constexpr Flags kGuarded{1 << 13};  // Pinned where it stands, although its op may float.
-constexpr Flags kOrdered{1 << 14};  // Volatile or coherent; of a variable, not to be promoted.
+constexpr Flags kOrdered{1 << 14};  // A volatile or coherent access, local or parameter.
 
 // The sign that an integer result was declared with. It binds the writer only if the value is relaxed.
 constexpr Flags kSigned{1 << 15};

@@ -16,7 +16,11 @@ Body::Body(size_t expected_size) {
 }
 
 Body::Body(const Body& other)
-    : insts_(other.insts_), landmarks_(other.landmarks_), open_(other.open_), added_ops_(other.added_ops_) {
+    : insts_(other.insts_),
+      landmarks_(other.landmarks_),
+      open_(other.open_),
+      switches_(other.switches_),
+      added_ops_(other.added_ops_) {
   for (Inst& inst : insts_) inst.arg_data = store(inst.args()).data();
 }
 
@@ -41,24 +45,29 @@ Value Body::add_any(const Inst& inst, std::span<const Value> args) {
 }
 
 void Body::set_args(Value value, std::span<const Value> args) {
+  note_change();
   insts_[value] = insts_[value].with_args(store(args));
 }
 
 void Body::link_marker(Value marker) {
   if (has(insts_[marker].op, kOpens)) {
     open_.push_back({marker, marker});
+    if (insts_[marker].op == Op::switch_) switches_.push_back({marker});
     return;
   }
-  OpenConstruct& construct = open_.back();
+  Extent& construct = open_.back();
   set_link(insts_[construct.last], marker);
   construct.last = marker;
   if (insts_[marker].op != Op::end) return;
   set_link(insts_[marker], construct.first);
+  if (insts_[construct.first].op == Op::switch_)
+    std::ranges::lower_bound(switches_, construct.first, {}, &Extent::first)->last = marker;
   open_.pop_back();
 }
 
 void Body::dissolve() {
-  const OpenConstruct construct = open_.back();
+  note_change();
+  const Extent construct = open_.back();
   open_.pop_back();
   for (Value marker = construct.first; marker != construct.last;) {
     marker = std::exchange(insts_[marker], Inst{}).link();
@@ -66,9 +75,10 @@ void Body::dissolve() {
   insts_[construct.last] = {};
 }
 
-Value Body::end_of(Value marker) const {
-  while (insts_[marker].op != Op::end) marker = insts_[marker].link();
-  return marker;
+Value Body::end_of(Value opener) const {
+  const Inst& inst = insts_[opener];
+  if (inst.op == Op::switch_) return std::ranges::lower_bound(switches_, opener, {}, &Extent::first)->last;
+  return inst.op == Op::if_ ? insts_[inst.link()].link() : inst.link();
 }
 
 Value Body::terminator_before(Value marker) const {

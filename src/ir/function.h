@@ -15,8 +15,8 @@
 // phis: they take the arguments of the edge by which control arrives.
 //
 // A pinned instruction runs where it stands, and its result is visible until its region closes. Any
-// other value floats: it is visible wherever its arguments are, and its position is only a hint for
-// placement. Arguments always stand before their user.
+// other value floats: it is visible wherever its arguments are, and its position is only a hint until
+// the body is placed. Arguments always stand before their user.
 #pragma once
 
 #include <algorithm>
@@ -85,6 +85,18 @@ struct Inst {
   const Value* arg_data = nullptr;
 };
 
+// The `detail()` of a block that the input left by way of its loop's continue target. Invocations need not
+// reconverge at its end, as they must at that of any other construct.
+constexpr uint32_t kEndsAtContinue = 1;
+
+// What is known of a body for as long as it does not change.
+struct Analyses {
+  uint32_t body_size = 0;
+  uint32_t effects_version = 0;  // See `Module::set_effects`.
+  Table<Value, uint16_t> live;   // Empty until `find_live` has run.
+  bool is_placed = false;
+};
+
 // The instructions of a function. Adding one may move the others, but never their argument lists.
 class Body {
  public:
@@ -97,7 +109,10 @@ class Body {
   ~Body() = default;
 
   const Inst& operator[](Value value) const { return insts_[value]; }
-  Inst& edit(Value value) { return insts_[value]; }
+  Inst& edit(Value value) {
+    note_change();
+    return insts_[value];
+  }
   HandleRange<Value> values() const { return insts_.keys(); }
   uint32_t size() const { return insts_.size(); }
   bool empty() const { return insts_.size() == 0; }
@@ -123,13 +138,19 @@ class Body {
 
   HandleRange<Value> parameters() const { return params_from(Value(0)); }
   HandleRange<Value> params(Value marker) const { return params_from(marker.next()); }
-  // Takes a step for each arm.
-  Value end_of(Value marker) const;
+  Value end_of(Value opener) const;
   // The terminator of the region that an arm or `end` closes. None before a switch's first case.
   Value terminator_before(Value marker) const;
 
+  // Starts afresh if the body has changed since the last call. Not for a body that threads share.
+  Analyses& analyses() const {
+    if (analyses_.body_size != size()) analyses_ = {.body_size = size()};
+    return analyses_;
+  }
+
  private:
-  struct OpenConstruct {
+  // The first and the last marker of a construct.
+  struct Extent {
     Value first, last;
   };
 
@@ -139,7 +160,8 @@ class Body {
     while (insts_.contains(past) && insts_[past].op == Op::param) past = past.next();
     return {first, past};
   }
-  static bool is_landmark(Op op) { return op >= Op::call && op <= Op::halt; }
+  // `add` changes the size, which says enough.
+  void note_change() { analyses_.body_size = 0; }
   std::span<const Value> store_in_place(std::span<const Value> args) {
     const std::span<Value> copy = spare_args_.first(args.size());
     spare_args_ = spare_args_.subspan(args.size());
@@ -154,8 +176,10 @@ class Body {
   std::vector<std::unique_ptr<Value[]>> arg_blocks_;  // NOLINT(modernize-avoid-c-arrays)
   std::span<Value> spare_args_;
   std::vector<Value> landmarks_;
-  SmallVector<OpenConstruct> open_;
+  SmallVector<Extent> open_;      // With their latest markers.
+  std::vector<Extent> switches_;  // In order. A link for each case is too long a way to their ends.
   uint64_t added_ops_ = 0;
+  mutable Analyses analyses_;
 };
 
 // A variable, a parameter, or whatever else made the pointer without indexing another.
@@ -173,8 +197,8 @@ struct Function {
   Annotations annotations;
   Form debug_definition;  // Its DebugFunctionDefinition.
   bool is_removed = false;
-  Effect effect = Effect::unknown;  // What a call does, once an analysis has found that it is less.
-  Body body;                        // Only the parameters, if the function is imported.
+  Effects effects = effect::kUnknown;  // Of a call. See `Module::set_effects`.
+  Body body;                           // Only the parameters, if the function is imported.
 };
 
 }  // namespace satura

@@ -68,7 +68,7 @@ class Marker {
   }
 
   // What such an instruction marks stands before it.
-  static bool is_plain(Op op) { return is_arithmetic(op) || (op > Op::variable && op < Op::block); }
+  static bool is_plain(Op op) { return !has(op, kPinned) || op == Op::store || op == Op::call; }
 
   void enter_plain(const Inst& inst) {
     const Value owner = links_[sweep_].owner = open_.empty() ? Value() : open_.back().opener;
@@ -76,7 +76,7 @@ class Marker {
       const Value root = root_of(body_, inst.arg(0));
       if (body_[root].op == Op::variable && live_[root] == 0) return chain(root);
     }
-    if (has_side_effect(module_, inst)) live_[sweep_] = kAllLanes;
+    if (module_.declared_effects(inst).has_any(effect::kObservable)) live_[sweep_] = kAllLanes;
     if (owner && live_[sweep_] != 0) live_[owner] = kAllLanes;
   }
 
@@ -129,9 +129,9 @@ class Marker {
     if (owner) mark(owner);
     if (inst.op == Op::param) {
       if (!owner) return;
-      const uint32_t position = value.index - owner.index - 1;
-      if (body_[owner].op != Op::end) mark(body_[owner].arg(position), live_[value]);
-      for_each_edge(owner, [&](Value edge) { mark(body_[edge].arg(position), live_[value]); });
+      const auto mark_passed = [&](Value edge) { mark(arg_for(body_, edge, value), live_[value]); };
+      if (body_[owner].op != Op::end) mark_passed(owner);
+      for_each_edge(owner, mark_passed);
       return;
     }
     if (is_marker(inst.op) || inst.op == Op::variable) for_each_edge(value, [&](Value edge) { mark(edge); });
@@ -139,8 +139,7 @@ class Marker {
       mark(inst.link());
       if (const Value last = has(inst.op, kOpens) ? Value() : body_.terminator_before(value)) mark(last);
     }
-    if (inst.op != Op::loop && inst.op != Op::case_ && !is_edge_terminator(inst.op))
-      mark_args(inst, live_[value], mark_arg);
+    if (!has(inst.op, kEdge)) mark_args(inst, live_[value], mark_arg);
   }
 
   template <class Mark>
@@ -173,7 +172,13 @@ class Marker {
 
 }  // namespace
 
-Liveness find_live(const Module& module, const Body& body) { return Marker(module, body, false).run(); }
+Liveness find_live(const Module& module, const Body& body) {
+  Analyses& known = body.analyses();
+  if (std::exchange(known.effects_version, module.effects_version) != module.effects_version ||
+      known.live.size() != body.size())
+    known.live = Marker(module, body, false).run();
+  return known.live;
+}
 
 Liveness find_live_lanes(const Module& module, const Body& body) { return Marker(module, body, true).run(); }
 
@@ -182,22 +187,6 @@ uint32_t count_live(const Module& module, const Body& body) {
   uint32_t count = 0;
   for (const Value value : body.values()) count += live[value] != 0 && !is_leaf(body[value].op) ? 1 : 0;
   return count;
-}
-
-HandleRange<Value> edge_params(const Body& body, Value edge) {
-  const Inst& inst = body[edge];
-  switch (inst.op) {
-    case Op::loop:
-    case Op::case_: return body.params(edge);
-    case Op::repeat: return body.params(inst.link());
-    case Op::exit: return body.params(body.end_of(inst.link()));
-    case Op::fallthrough: {
-      Value next_case = edge.next();
-      while (body[next_case].op != Op::case_) next_case = next_case.next();
-      return body.params(next_case);
-    }
-    default: return {edge, edge};
-  }
 }
 
 }  // namespace satura

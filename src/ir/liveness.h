@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/module.h"
+#include "ir/regions.h"
 
 namespace satura {
 
@@ -12,25 +13,19 @@ using Liveness = Table<Value, uint16_t>;
 
 constexpr uint16_t kAllLanes = 0xffff;
 
+// The body keeps the answer until it changes.
 Liveness find_live(const Module& module, const Body& body);
 // The same lane by lane, with a bit for each. An argument of a live swizzle may be dead too.
 Liveness find_live_lanes(const Module& module, const Body& body);
 
+// What becomes of code and declarations that nothing needs.
+enum class Unused : uint8_t { keep, drop };
+
+inline Liveness find_needed(const Module& module, const Body& body, Unused unused) {
+  return unused == Unused::keep ? Liveness(body.size(), kAllLanes) : find_live(module, body);
+}
+
 // Of the live instructions, those that are not leaves.
 uint32_t count_live(const Module& module, const Body& body);
-
-// The params that take the arguments of a marker or terminator. Empty if they go anywhere else.
-HandleRange<Value> edge_params(const Body& body, Value edge);
-
-// Whether the instruction does more than give a result. Not for markers and terminators.
-inline bool has_side_effect(const Module& module, const Inst& inst) {
-  switch (inst.op) {
-    case Op::store: return true;
-    case Op::call: return module.functions[inst.callee()].effect == Effect::unknown;
-    case Op::load: return inst.flags.has(flag::kOrdered);
-    case Op::carried: return module.forms[inst.form()].effect == Effect::unknown;
-    default: return false;
-  }
-}
 
 }  // namespace satura

@@ -67,6 +67,14 @@ struct Module {
   bool allows_arithmetic(Type type) const;
   FloatMode float_mode(uint32_t bits) const;
 
+  // What an instruction may do with any operands. `effects_of` also looks at those.
+  Effects declared_effects(const Inst& inst) const;
+  // What has been worked out from a function's earlier effects, such as its callers' liveness, is dropped.
+  void set_effects(FunctionId function, Effects effects) {
+    functions[function].effects = effects;
+    ++effects_version;
+  }
+
   // The zero of any type that has one.
   Global zero(Type type);
   // A numeric constant with the same bits and another sign. Any other global is returned as it is.
@@ -83,6 +91,27 @@ struct Module {
   Forms forms;
   Table<Origin, OriginInfo> origins;
   Table<CaseLabels, CaseLabelsInfo> case_labels;
+  uint32_t effects_version = 0;
 };
+
+inline Effects Module::declared_effects(const Inst& inst) const {
+  const Effects overflow = inst.flags.has_any(flag::kNoWrap) ? effect::kTraps : Effects();
+  const Effects ordering = inst.flags.has(flag::kOrdered) ? effect::kReads | effect::kWrites : Effects();
+  switch (inst.op) {
+    case Op::access: return effect::kTraps;
+    case Op::load: return effect::kTraps | effect::kReads | ordering;
+    case Op::store: return effect::kTraps | effect::kWrites | ordering;
+    case Op::call: return effect::kTraps | functions[inst.callee()].effects;
+    case Op::carried:
+    case Op::halt: return forms[inst.form()].effects | overflow;
+    case Op::discard: return effect::kEndsInvocation;
+    default: return has(inst.op, kTraps) ? effect::kTraps : is_arithmetic(inst.op) ? overflow : Effects();
+  }
+}
+
+// Whether the instruction only tells a debugger of a variable.
+inline bool is_debug(const Module& module, const Inst& inst) {
+  return inst.op == Op::carried && module.forms[inst.form()].effects.has(effect::kDebug);
+}
 
 }  // namespace satura

@@ -28,7 +28,7 @@ constexpr OpInfo arithmetic(std::string_view name, Shape result, std::initialize
     op.operand_shapes[op.arity++] = operand;
     lanewise = lanewise && operand.lanes == Shape::kShared;
   }
-  op.traits = static_cast<uint16_t>(traits | kArithmetic | (lanewise ? kLanewise : 0));
+  op.traits = traits | kArithmetic | (lanewise ? kLanewise : 0U);
   return op;
 }
 
@@ -83,10 +83,8 @@ Type matrix_result(Types& types, Op op, std::span<const Type> operands) {
 
 // The demands that shapes cannot express.
 bool fits_special(Op op, const TypeInfo& operand, const TypeInfo& result) {
+  if (has(op, kResizes)) return operand.bits != result.bits;
   switch (op) {
-    case Op::u2u:
-    case Op::s2s:
-    case Op::f2f: return operand.bits != result.bits;
     case Op::bitcast:
       return operand.sort != Sort::boolean && result.sort != Sort::boolean &&
              operand.bits * operand.lanes == result.bits * result.lanes;
@@ -114,11 +112,24 @@ constexpr std::array<OpInfo, kOpCount> kOpTable = {
 #include "ir/ops.def"
 };
 
-constexpr std::array<uint16_t, kOpCount> kOpTraits = [] {
-  std::array<uint16_t, kOpCount> traits{};
+constexpr std::array<uint32_t, kOpCount> kOpTraits = [] {
+  std::array<uint32_t, kOpCount> traits{};
   for (size_t i = 0; i < kOpCount; ++i) traits[i] = kOpTable[i].traits;
   return traits;
 }();
+
+static_assert([] {
+  for (size_t i = 0; i < kOpCount; ++i) {
+    const auto op = static_cast<Op>(i);
+    const auto is = [&](uint32_t traits) { return (kOpTraits[i] & traits) != 0; };
+    if (is_marker(op) != (is(kOpens | kArm) || op == Op::end) || is_terminator(op) != is(kTerminator) ||
+        is_edge_terminator(op) != (is(kTerminator) && is(kEdge)) || is_arithmetic(op) != is(kArithmetic) ||
+        is_leaf(op) != (op == Op::constant || op == Op::undef || op == Op::global) ||
+        is_landmark(op) != (is_marker(op) || is_terminator(op) || op == Op::call || op == Op::carried))
+      return false;
+  }
+  return true;
+}());
 
 std::optional<Op> op_named(std::string_view name) {
   for (size_t i = 0; i < kOpCount; ++i) {
@@ -134,7 +145,7 @@ Type result_type(Types& types, Op op, std::span<const Type> operands, Type wante
   for (size_t i = 0; i < operands.size(); ++i) {
     if (!agreement.admit(row.operand_shapes[i], types[operands[i]])) return {};
   }
-  if (op >= Op::mat_times_vec) return matrix_result(types, op, operands);
+  if (has(op, kOfMatrices)) return matrix_result(types, op, operands);
 
   const bool wanted_fits = wanted && Agreement(agreement).admit(row.result, types[wanted]);
   const Type result = wanted_fits ? wanted : agreement.infer(types, row.result);

@@ -20,7 +20,7 @@ enum class Op : uint8_t {
 constexpr size_t kOpCount = static_cast<size_t>(Op::transpose) + 1;
 constexpr size_t kMaxArity = 4;
 
-enum Trait : uint16_t {
+enum Trait : uint32_t {
   kPinned = 1 << 0,  // Always runs where it stands.
   kOpens = 1 << 1,
   kArm = 1 << 2,
@@ -33,6 +33,18 @@ enum Trait : uint16_t {
   kApproximate = 1 << 9,  // Vulkan only bounds its error, so two devices may differ.
   kUnsigned = 1 << 10,    // SPIR-V wants an unsigned result type.
   kSameSign = 1 << 11,    // SPIR-V wants the result's sign on each operand that shares its width.
+  kEdge = 1 << 12,        // Its arguments go to params.
+  kOnly32 = 1 << 13,      // Vulkan has it for 32 bits alone.
+  kNo64 = 1 << 14,        // GLSL.std.450 has no 64-bit form of it.
+  kShift = 1 << 15,       // Its last operand counts bits.
+  kBitField = 1 << 16,    // Its last two operands count bits.
+  kCompares = 1 << 17,    // Orders two numbers.
+  kKeepsNan = 1 << 18,    // Drivers give it its IEEE result whatever the flags say, and shaders rely on that.
+  kBounded = 1 << 19,     // A float that is finite if its operands are.
+  kRounds = 1 << 20,      // A float that is a whole number.
+  kConverts = 1 << 21,    // Gives its operand's number in another type.
+  kResizes = 1 << 22,     // A conversion that must change the width, and changes nothing else.
+  kOfMatrices = 1 << 23,  // Its result's shape follows from linear algebra.
 };
 
 // The types that a result or an operand may have. Within one instruction, all shapes that say "shared"
@@ -58,7 +70,7 @@ struct OpInfo {
   std::span<const Shape> operands() const { return {operand_shapes.data(), arity}; }
 
   std::string_view name;
-  uint16_t traits = 0;
+  uint32_t traits = 0;
   // The rest is for arithmetic only.
   uint8_t arity = 0;
   uint8_t cost = 0;
@@ -69,18 +81,22 @@ struct OpInfo {
 
 extern const std::array<OpInfo, kOpCount> kOpTable;
 // The column of the table that every sweep reads.
-extern const std::array<uint16_t, kOpCount> kOpTraits;
+extern const std::array<uint32_t, kOpCount> kOpTraits;
 
 inline const OpInfo& info(Op op) { return kOpTable[static_cast<size_t>(op)]; }
-inline bool has(Op op, uint16_t any_of_traits) {
+inline bool has(Op op, uint32_t any_of_traits) {
   return (kOpTraits[static_cast<size_t>(op)] & any_of_traits) != 0;
 }
-inline bool is_marker(Op op) { return op >= Op::block && op <= Op::end; }
-inline bool is_terminator(Op op) { return op >= Op::exit && op <= Op::halt; }
+
+// Every sweep asks these, and a range is quicker than the table. ops.cpp asserts that the two agree.
+constexpr bool is_marker(Op op) { return op >= Op::block && op <= Op::end; }
+constexpr bool is_terminator(Op op) { return op >= Op::exit && op <= Op::halt; }
 // The terminators that stay in the function, and name a construct by link().
-inline bool is_edge_terminator(Op op) { return op >= Op::exit && op <= Op::fallthrough; }
-inline bool is_arithmetic(Op op) { return op > Op::halt; }
-inline bool is_leaf(Op op) { return op >= Op::constant && op <= Op::global; }
+constexpr bool is_edge_terminator(Op op) { return op >= Op::exit && op <= Op::fallthrough; }
+constexpr bool is_arithmetic(Op op) { return op > Op::halt; }
+constexpr bool is_leaf(Op op) { return op >= Op::constant && op <= Op::global; }
+// See `Body::landmarks`.
+constexpr bool is_landmark(Op op) { return op >= Op::call && op <= Op::halt; }
 
 std::optional<Op> op_named(std::string_view name);
 

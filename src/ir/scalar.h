@@ -7,6 +7,13 @@
 
 namespace satura {
 
+struct ValueLane {
+  bool operator==(const ValueLane&) const = default;
+
+  Value value;
+  uint32_t index = 0;
+};
+
 class Scalar {
  public:
   // Follows swizzles and copies to the instruction that computes the lane.

@@ -277,8 +277,7 @@ class TypeChecker {
     }
     expect_count(count);
     if (inst_.type || unless_void(form.result)) expect_result(form.result);
-    if (form.effect != Effect::pure && !inst_.is_pinned())
-      fail("a carried instruction floats, but is not pure");
+    if (!form.effects.empty() && !inst_.is_pinned()) fail("a carried instruction floats, but is not pure");
   }
 
   void check_choice(Sort sort, fmt::format_string<std::string> complaint) const {

@@ -16,7 +16,7 @@ Table<Value, uint8_t> find_temporaries(const Body& body) {
   enum State : uint8_t { kFresh, kWritten, kPassed, kOther };
   Table<Value, uint8_t> states(body.size(), kFresh);
   Table<Value, Value> written_in(body.size());
-  std::vector<Value> regions = {Value()};
+  const RegionTree regions(body);
   for (const Value value : body.values()) {
     const Inst& inst = body[value];
     if (is_arithmetic(inst.op)) continue;
@@ -24,12 +24,11 @@ Table<Value, uint8_t> find_temporaries(const Body& body) {
       const Value arg = inst.arg(i);
       if (body[arg].op != Op::variable) continue;
       const bool writes = inst.op == Op::store && i == 0 && states[arg] == kFresh;
-      const bool passes = inst.op == Op::call && states[arg] == kWritten && written_in[arg] == regions.back();
+      const bool passes =
+          inst.op == Op::call && states[arg] == kWritten && written_in[arg] == regions.region(value);
       states[arg] = writes ? kWritten : passes ? kPassed : kOther;
-      written_in[arg] = regions.back();
+      written_in[arg] = regions.region(value);
     }
-    if (has(inst.op, kArm) || inst.op == Op::end) regions.pop_back();
-    if (has(inst.op, kArm | kOpens)) regions.push_back(value);
   }
   for (const Value value : body.values()) {
     states[value] = states[value] == kPassed && !body[value].flags.has(flag::kOrdered) ? 1 : 0;
@@ -104,6 +103,10 @@ void find_copied_arguments(const Module& module, CallPlan& plan) {
 }
 
 bool can_inline(const Function& function) {
+  // Volatile and Coherent would go with the parameter that they decorate.
+  for (const Value param : function.body.parameters()) {
+    if (function.body[param].flags.has(flag::kOrdered)) return false;
+  }
   return function.has_body() && (function.control & spv::FunctionControlDontInlineMask) == 0;
 }
 

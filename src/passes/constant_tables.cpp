@@ -4,8 +4,8 @@
 #include <map>
 
 #include "analysis/variable_uses.h"
+#include "ir/cloner.h"
 #include "ir/opaque_types.h"
-#include "passes/cloner.h"
 #include "passes/table_contents.h"
 
 namespace satura {

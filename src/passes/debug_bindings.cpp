@@ -34,7 +34,7 @@ Form binding_form(Module& module, const Body& body, const Inst& inst) {
 }  // namespace
 
 void attach_debug_bindings(Module& module) {
-  const auto is_debug = [&](Form form) { return module.forms[form].effect == Effect::debug; };
+  const auto is_debug = [&](Form form) { return module.forms[form].effects.has(effect::kDebug); };
   bool has_any = false;
   for (const Form form : module.forms.keys()) has_any = has_any || is_debug(form);
   if (!has_any) return;

@@ -5,11 +5,11 @@
 #include <optional>
 #include <set>
 
-#include "analysis/nesting.h"
 #include "analysis/pointers.h"
 #include "analysis/variable_uses.h"
+#include "ir/cloner.h"
 #include "ir/opaque_types.h"
-#include "passes/cloner.h"
+#include "ir/regions.h"
 #include "passes/legalize.h"
 
 namespace satura {
@@ -58,7 +58,7 @@ Type type_at(const Module& module, const Body& body, const Source& source) {
 class Finder {
  public:
   Finder(const Module& module, const Body& body, std::vector<VariableUses> variables)
-      : module_(module), body_(body), nesting_(body), variables_(std::move(variables)) {
+      : module_(module), body_(body), regions_(body), variables_(std::move(variables)) {
     std::erase_if(variables_, [&](const VariableUses& uses) { return uses.escapes; });
   }
 
@@ -85,7 +85,7 @@ class Finder {
   bool is_written_first(const VariableUses& uses) const {
     return !uses.loads.empty() && !uses.stores.empty() && uses.stores[0] < uses.loads[0] &&
            body_[uses.root].arg_count == 0 &&
-           nesting_.precedes(uses.stores[0], std::max(uses.loads.back(), uses.stores.back()));
+           regions_.dominates(uses.stores[0], std::max(uses.loads.back(), uses.stores.back()));
   }
 
   // Null for what is no local, or escapes.
@@ -156,7 +156,7 @@ class Finder {
     std::optional<Source> whole;
     for (const Value store : uses.stores) {
       std::optional<Source> source = source_of(body_[store].arg(1), 0);
-      if (!source || nesting_.region(store) != nesting_.region(uses.stores[0])) return std::nullopt;
+      if (!source || regions_.region(store) != regions_.region(uses.stores[0])) return std::nullopt;
       const size_t depth = path_of(body_, body_[store].arg(0)).size();
       if (!whole && depth <= source->path.size()) (whole = source)->path.resize(source->path.size() - depth);
       if (!whole || within(module_, body_, *whole, body_[store].arg(0)) != source) return std::nullopt;
@@ -188,8 +188,8 @@ class Finder {
     if (next == accesses_.at(original).all.end() || copy.stores.back() > last) return {};
     const Inst& store = body_[*next];
     if (store.op != Op::store || store.arg(1) != last || body_[last].arg(0) != copy.root ||
-        surviving(store.arg(0)) != original || nesting_.region(*next) != nesting_.region(copy.stores[0]) ||
-        nesting_.region(last) != nesting_.region(*next))
+        surviving(store.arg(0)) != original || regions_.region(*next) != regions_.region(copy.stores[0]) ||
+        regions_.region(last) != regions_.region(*next))
       return {};
     for (const Value value : HandleRange(copy.stores[0], *next)) {
       if (body_[value].op == Op::exit && body_[value].link() < copy.stores[0]) return {};
@@ -201,7 +201,7 @@ class Finder {
     const Value store = copy.stores[0];
     const Value load = body_[store].arg(1);
     if (body_[store].arg(0) != copy.root || body_[load].op != Op::load ||
-        nesting_.loop(load) != nesting_.loop(store))
+        regions_.loop(load) != regions_.loop(store))
       return std::nullopt;
     const Value original = surviving(body_[load].arg(0));
     if (body_[original].type != body_[copy.root].type || body_[original].flags != body_[copy.root].flags ||
@@ -211,9 +211,9 @@ class Finder {
 
     // A use in an inner loop comes again after all else in that loop.
     Value last = std::max(copy.loads.back(), copy.stores.back());
-    while (nesting_.loop(last) != nesting_.loop(store)) last = body_[nesting_.loop(last)].link();
+    while (regions_.loop(last) != regions_.loop(store)) last = body_[regions_.loop(last)].link();
     const bool is_only_read = copy.stores.size() == 1 && !any_between(accesses.writes, load, last);
-    const bool is_moved = *accesses.all.rbegin() == load && nesting_.loop(original) == nesting_.loop(store);
+    const bool is_moved = *accesses.all.rbegin() == load && regions_.loop(original) == regions_.loop(store);
     if (!is_only_read && !is_moved && !store_back(copy, original)) return std::nullopt;
 
     accesses.writes.insert(copy.stores.begin() + 1, copy.stores.end());
@@ -223,7 +223,7 @@ class Finder {
 
   const Module& module_;
   const Body& body_;
-  Nesting nesting_;
+  RegionTree regions_;
   std::vector<VariableUses> variables_;
   std::map<Value, Accesses> accesses_;
   std::map<Value, Source> sources_;

@@ -3,8 +3,8 @@
 #include <utility>
 #include <vector>
 
+#include "ir/cloner.h"
 #include "ir/spirv_names.h"
-#include "passes/cloner.h"
 #include "passes/debug_bindings.h"
 #include "passes/inlined_origins.h"
 #include "support/error.h"

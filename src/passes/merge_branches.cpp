@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "passes/cloner.h"
+#include "ir/cloner.h"
 
 namespace satura {
 namespace {
@@ -14,24 +14,11 @@ namespace {
 constexpr uint32_t kMostSpeculated = 12 * kAlu;
 constexpr uint32_t kMostCopiedValues = 2;
 
-// An `if`. Arm 0 runs when the condition is true.
-struct Branch {
-  Branch(const Body& body, Value opener)
-      : markers{opener, body[opener].link(), body[body[opener].link()].link()} {
-    for (const size_t arm : {0, 1}) last[arm] = body.terminator_before(markers[arm + 1]);
-  }
-  Value opener() const { return markers[0]; }
-  Value end() const { return markers[2]; }
-
-  std::array<Value, 3> markers;
-  std::array<Value, 2> last;
-};
-
 enum class Shape : uint8_t { nested, both_leave, same_condition };
 
 struct Merge {
   Shape shape;
-  Branch first, second;
+  If first, second;
   // The arm of each that is taken when the other is not looked at; with the same condition, those that go
   // together.
   size_t first_arm, second_arm;
@@ -50,11 +37,11 @@ class Finder {
     std::map<Value, Merge> merges;
     for (const Value value : body_.landmarks()) {
       if (!is_plain_branch(value)) continue;
-      const Branch first(body_, value);
+      const If first(body_, value);
       std::optional<Merge> merge = find_nested(first);
       if (!merge) merge = find_sequence(first);
       if (!merge) continue;
-      exit_count_[merge->second.opener()] = kTaken;
+      exit_count_[merge->second.opener] = kTaken;
       merges.emplace(value, *merge);
     }
     return merges;
@@ -63,25 +50,20 @@ class Finder {
  private:
   static constexpr uint32_t kTaken = ~uint32_t{0};
 
-  bool goes_on(const Branch& branch, size_t arm) const {
-    return body_[branch.last[arm]].op == Op::exit && body_[branch.last[arm]].link() == branch.opener();
+  bool goes_on(const If& branch, size_t arm) const {
+    return body_[branch.arms[arm].terminator].op == Op::exit &&
+           body_[branch.arms[arm].terminator].link() == branch.opener;
   }
 
   // Without hints, and left only from the ends of its arms.
   bool is_plain_branch(Value opener) const {
     if (body_[opener].op != Op::if_ || body_[opener].detail() != 0 || exit_count_[opener] == 0) return false;
-    const Branch branch(body_, opener);
+    const If branch(body_, opener);
     return exit_count_[opener] == (goes_on(branch, 0) ? 1U : 0U) + (goes_on(branch, 1) ? 1U : 0U);
   }
 
-  Value next_pinned(Value marker) const {
-    Value value = body_.params(marker).past();
-    while (!body_[value].is_pinned()) value = value.next();
-    return value;
-  }
-
-  bool is_empty(const Branch& branch, size_t arm) const {
-    return next_pinned(branch.markers[arm]) == branch.last[arm];
+  bool is_empty(const If& branch, size_t arm) const {
+    return first_pinned_after(body_, branch.arms[arm].marker) == branch.arms[arm].terminator;
   }
 
   bool is_cheap(Value first, Value past) const {
@@ -94,13 +76,14 @@ class Finder {
     return cost <= kMostSpeculated;
   }
 
-  std::optional<Merge> find_nested(const Branch& outer) const {
+  std::optional<Merge> find_nested(const If& outer) const {
     if (!goes_on(outer, 0) || !goes_on(outer, 1)) return std::nullopt;
     for (const size_t skip : {1, 0}) {
-      const Value opener = next_pinned(outer.markers[1 - skip]);
+      const Value opener = first_pinned_after(body_, outer.arms[1 - skip].marker);
       if (!is_empty(outer, skip) || !is_plain_branch(opener)) continue;
-      const Branch inner(body_, opener);
-      if (next_pinned(inner.end()) != outer.last[1 - skip] || !is_cheap(outer.markers[1 - skip], opener))
+      const If inner(body_, opener);
+      if (first_pinned_after(body_, inner.end) != outer.arms[1 - skip].terminator ||
+          !is_cheap(outer.arms[1 - skip].marker, opener))
         continue;
       for (const size_t inner_skip : {1, 0}) {
         const Merge merge{Shape::nested, outer, inner, skip, inner_skip};
@@ -112,28 +95,28 @@ class Finder {
 
   // Whether the outer results are the same by either of the two empty arms.
   bool skips_agree(const Merge& merge) const {
-    const Inst& inner_skip = body_[merge.second.last[merge.second_arm]];
+    const Value inner_skip = merge.second.arms[merge.second_arm].terminator;
     const auto by_inner_skip = [&](Value value) {
-      const uint32_t position = value.index - merge.second.end().index - 1;
-      return position < inner_skip.arg_count ? inner_skip.arg(position) : value;
+      const bool is_result = value > merge.second.end && value < body_.params(merge.second.end).past();
+      return is_result ? arg_for(body_, inner_skip, value) : value;
     };
-    return std::ranges::equal(body_[merge.first.last[1 - merge.first_arm]].args(),
-                              body_[merge.first.last[merge.first_arm]].args(), {}, by_inner_skip);
+    return std::ranges::equal(body_[merge.first.arms[1 - merge.first_arm].terminator].args(),
+                              body_[merge.first.arms[merge.first_arm].terminator].args(), {}, by_inner_skip);
   }
 
-  std::optional<Merge> find_sequence(const Branch& first) const {
-    const Value opener = next_pinned(first.end());
+  std::optional<Merge> find_sequence(const If& first) const {
+    const Value opener = first_pinned_after(body_, first.end);
     if (!is_plain_branch(opener)) return std::nullopt;
-    const Branch second(body_, opener);
+    const If second(body_, opener);
     if (goes_on(first, 0) && goes_on(first, 1)) return find_same_condition(first, second);
 
     // A loop's exits stay apart, since drivers find its trip count by them.
     const size_t leave = goes_on(first, 0) ? 1 : 0;
-    const Inst& way_out = body_[first.last[leave]];
+    const Inst& way_out = body_[first.arms[leave].terminator];
     if (way_out.op != Op::return_ && way_out.op != Op::discard && way_out.op != Op::halt) return std::nullopt;
-    if (!is_empty(first, 0) || !is_empty(first, 1) || !is_cheap(first.end(), opener)) return std::nullopt;
+    if (!is_empty(first, 0) || !is_empty(first, 1) || !is_cheap(first.end, opener)) return std::nullopt;
     for (const size_t arm : {0, 1}) {
-      const Inst& other = body_[second.last[arm]];
+      const Inst& other = body_[second.arms[arm].terminator];
       if (other.op == way_out.op && other.imm == way_out.imm &&
           std::ranges::equal(other.args(), way_out.args()) && is_empty(second, arm)) {
         return Merge{Shape::both_leave, first, second, leave, arm};
@@ -142,19 +125,29 @@ class Finder {
     return std::nullopt;
   }
 
-  std::optional<Merge> find_same_condition(const Branch& first, const Branch& second) const {
-    const Value a = body_[first.opener()].arg(0);
-    const Value b = body_[second.opener()].arg(0);
+  bool reads_neighbours(const If& branch) const {
+    const std::span<const Value> landmarks = body_.landmarks();
+    return std::any_of(
+        std::ranges::lower_bound(landmarks, branch.opener), std::ranges::lower_bound(landmarks, branch.end),
+        [&](Value value) { return module_.declared_effects(body_[value]).has(effect::kReadsNeighbours); });
+  }
+
+  std::optional<Merge> find_same_condition(const If& first, const If& second) const {
+    const Value a = first.condition;
+    const Value b = second.condition;
     const auto negates = [&](Value x, Value y) { return body_[x].op == Op::bnot && body_[x].arg(0) == y; };
     if (a != b && !negates(a, b) && !negates(b, a)) return std::nullopt;
 
+    // A derivative in the second would no longer see what its neighbours got from the first's other arm.
+    if (!body_.params(first.end).empty() && reads_neighbours(second)) return std::nullopt;
+
     // What stands between them and uses the first one's results is computed in both arms.
     Values copied;
-    const HandleRange<Value> results = body_.params(first.end());
+    const HandleRange<Value> results = body_.params(first.end);
     const auto is_copied = [&](Value arg) {
-      return (arg > first.end() && arg < results.past()) || std::ranges::count(copied, arg) != 0;
+      return (arg > first.end && arg < results.past()) || std::ranges::count(copied, arg) != 0;
     };
-    for (const Value value : HandleRange(results.past(), second.opener())) {
+    for (const Value value : HandleRange(results.past(), second.opener)) {
       if (std::ranges::any_of(body_[value].args(), is_copied)) copied.push_back(value);
       if (copied.size() > kMostCopiedValues) return std::nullopt;
     }
@@ -191,22 +184,22 @@ class Rebuilder {
 
   Value start(const Merge& merge) {
     open_.push_back(&merge);
-    if (merge.shape != Shape::same_condition) return merge.first.markers[1 - merge.first_arm].next();
-    cloner_.copy(merge.first.opener());
-    return merge.first.opener().next();
+    if (merge.shape != Shape::same_condition) return merge.first.arms[1 - merge.first_arm].marker.next();
+    cloner_.copy(merge.first.opener);
+    return merge.first.opener.next();
   }
 
   // The first branch is gone, and the second takes over its condition. None for any other instruction.
   Value step_to_second(const Merge& merge, Value at) {
-    if (at == merge.first.last[1 - merge.first_arm]) {
-      cloner_.bind(old_.params(merge.first.end()), cloner_.args(old_[at]));
+    if (at == merge.first.arms[1 - merge.first_arm].terminator) {
+      cloner_.bind(old_.params(merge.first.end), cloner_.args(old_[at]));
       if (merge.shape == Shape::nested) open_.pop_back();
-      return old_.params(merge.first.end()).past();
+      return old_.params(merge.first.end).past();
     }
-    if (at != merge.second.opener()) return {};
+    if (at != merge.second.opener) return {};
     // A select, since the second condition may be undefined where it was not looked at.
     const Type boolean = module_.types.boolean();
-    std::array args = {cloner_(old_[merge.first.opener()].arg(0)), cloner_(old_[at].arg(0)),
+    std::array args = {cloner_(merge.first.condition), cloner_(old_[at].arg(0)),
                        add_number(module_, body_, boolean, merge.second_arm == 0 ? 1 : 0)};
     if (merge.first_arm == 0) std::swap(args[1], args[2]);
     const Value condition = body_.add({.op = Op::select, .type = boolean, .origin = old_[at].origin}, args);
@@ -217,29 +210,29 @@ class Rebuilder {
 
   // Each arm of the first branch goes on into its arm of the second.
   Value step_in_sequence(const Merge& merge, Value at) {
-    const HandleRange<Value> first_results = old_.params(merge.first.end());
+    const HandleRange<Value> first_results = old_.params(merge.first.end);
     for (const size_t arm : {0, 1}) {
       const size_t second_arm = arm ^ merge.second_arm;
-      if (at == merge.first.last[arm]) {
+      if (at == merge.first.arms[arm].terminator) {
         cloner_.bind(first_results, cloner_.args(old_[at]));
-        return merge.second.markers[second_arm].next();
+        return merge.second.arms[second_arm].marker.next();
       }
-      if (at != merge.second.last[second_arm]) continue;
-      if (old_[at].op == Op::exit && old_[at].link() == merge.second.opener()) {
+      if (at != merge.second.arms[second_arm].terminator) continue;
+      if (old_[at].op == Op::exit && old_[at].link() == merge.second.opener) {
         Values args;
         for (const Value result : first_results) args.push_back(cloner_(result));
         for (const Value arg : old_[at].args()) args.push_back(cloner_(arg));
-        body_.add({.op = Op::exit, .imm = cloner_(merge.first.opener()).index, .origin = old_[at].origin},
+        body_.add({.op = Op::exit, .imm = cloner_(merge.first.opener).index, .origin = old_[at].origin},
                   args);
       } else {
         cloner_.copy(at);
       }
-      cloner_.forget({first_results.past(), merge.second.end()});
-      if (arm == 0) return merge.first.markers[1];
+      cloner_.forget({first_results.past(), merge.second.end});
+      if (arm == 0) return merge.first.arms[1].marker;
       open_.pop_back();
-      cloner_.copy(merge.first.end());
+      cloner_.copy(merge.first.end);
       for (const Value result : first_results) cloner_.copy(result);
-      return merge.second.end().next();
+      return merge.second.end.next();
     }
     return {};
   }

@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "passes/cloner.h"
+#include "ir/cloner.h"
 
 namespace satura {
 namespace {
@@ -18,8 +18,7 @@ struct Arm {
 Value lone_exit(const Body& body, Value marker) {
   const Value before = body.terminator_before(marker);
   if (body[marker].arg_count != 0 || (before && body[before].op == Op::fallthrough)) return {};
-  Value value = marker.next();
-  while (!body[value].is_pinned()) value = value.next();
+  const Value value = first_pinned_after(body, marker);
   return body[value].op == Op::exit ? value : Value();
 }
 
@@ -35,7 +34,7 @@ std::vector<Arm> merged_arms(const Module& module, const Body& body, Value opene
   std::vector<Arm> arms;
   std::map<std::vector<Value>, size_t> by_edge;
   bool has_merged = false;
-  for (Value marker = body[opener].link(); body[marker].op == Op::case_; marker = body[marker].link()) {
+  for (const Value marker : Switch(body, opener).cases) {
     Arm arm{marker, lone_exit(body, marker), module.case_labels[CaseLabels(body[marker].detail())]};
     size_t twin = arms.size();
     if (arm.exit) {
@@ -69,9 +68,9 @@ void add_branch(Module& module, Cloner& cloner, Body& body, Value opener, const 
       body.add({.op = Op::ieq, .type = module.types.boolean(), .origin = old.origin}, {selector, number});
   cloner.bind(opener, body.add({.op = Op::if_, .imm = Inst::detail_imm(old.detail()), .origin = old.origin},
                                {condition}));
-  cloner.copy(single.exit);
+  cloner.copy_region(Region(cloner.from(), single.marker));
   body.add({.op = Op::else_});
-  cloner.copy(arms[arms[0].labels.is_default ? 0 : 1].exit);
+  cloner.copy_region(Region(cloner.from(), arms[arms[0].labels.is_default ? 0 : 1].marker));
 }
 
 }  // namespace
@@ -95,8 +94,7 @@ bool merge_cases(Module& module, Function& function) {
       add_branch(module, cloner, body, at, found->second);
       at = old.end_of(at);
     } else if (found != changed.end()) {
-      for (Value marker = old[at].link(); old[marker].op == Op::case_; marker = old[marker].link())
-        is_dropped[marker] = 1;
+      for (const Value marker : Switch(old, at).cases) is_dropped[marker] = 1;
       for (const Arm& arm : found->second) {
         is_dropped[arm.marker] = 0;
         old.edit(arm.marker).imm =

@@ -14,8 +14,7 @@ namespace {
 using Key = std::vector<uint64_t>;
 
 bool is_code(const Module& module, const Inst& inst) {
-  return inst.op != Op::nop && !is_leaf(inst.op) &&
-         (inst.op != Op::carried || module.forms[inst.form()].effect != Effect::debug);
+  return inst.op != Op::nop && !is_leaf(inst.op) && !is_debug(module, inst);
 }
 
 // Most functions differ in this already, which costs no memory.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "ir/cloner.h"
 #include "ir/liveness.h"
-#include "passes/cloner.h"
 
 namespace satura {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "passes/cloner.h"
-#include "spirv/write/constructs.h"
+#include "ir/cloner.h"
+#include "ir/constructs.h"
 
 namespace satura {
 namespace {
@@ -21,7 +21,7 @@ struct Plan {
 
 class Nester {
  public:
-  explicit Nester(const Body& body) : old_(body), constructs_(body) {}
+  Nester(const Module& module, const Body& body) : old_(body), constructs_(module, body) {}
 
   bool plan() {
     const auto leaves_candidate = [&](Value value) {
@@ -61,7 +61,7 @@ class Nester {
   };
 
   bool is_candidate(Value opener) const { return constructs_.writing(opener) == Writing::breakable; }
-  Value rest_of(Value opener) const { return old_.params(constructs_.end(opener)).past(); }
+  Value rest_of(Value opener) const { return old_.params(old_.end_of(opener)).past(); }
 
   Value stands_for(Value opener) const {
     const Value target = plans_[opener].stands_for;
@@ -110,7 +110,7 @@ class Nester {
   Value step(Value at, Cloner& cloner, Body& body) {
     const Inst& inst = old_[at];
     if (inst.op == Op::exit && stands_for(inst.link())) {
-      cloner.bind(old_.params(constructs_.end(inst.link())), cloner.args(inst));
+      cloner.bind(old_.params(old_.end_of(inst.link())), cloner.args(inst));
       return rest_of(inst.link());
     }
     const Value copy = cloner.copy(at);
@@ -136,7 +136,7 @@ class Nester {
     if (target) cloner.bind(target, frame.outer_copy);
     if (frame.is_left) {
       Values results;
-      for (const Value param : old_.params(constructs_.end(target))) results.push_back(body.add(old_[param]));
+      for (const Value param : old_.params(old_.end_of(target))) results.push_back(body.add(old_[param]));
       body.add({.op = Op::exit, .imm = frame.outer_copy.index}, results);
       note_exit(target);
     } else {
@@ -153,8 +153,8 @@ class Nester {
 
 }  // namespace
 
-bool nest_exits(Function& function) {
-  Nester nester(function.body);
+bool nest_exits(const Module& module, Function& function) {
+  Nester nester(module, function.body);
   if (!nester.plan()) return false;
   function.body = nester.rebuild();
   return true;

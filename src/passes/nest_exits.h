@@ -16,6 +16,6 @@
 
 namespace satura {
 
-bool nest_exits(Function& function);
+bool nest_exits(const Module& module, Function& function);
 
 }  // namespace satura

@@ -4,18 +4,16 @@
 #include <set>
 #include <vector>
 
+#include "ir/cloner.h"
 #include "ir/liveness.h"
 #include "ir/spirv_names.h"
-#include "passes/cloner.h"
-#include "spirv/write/lower_exits.h"
+#include "passes/lower_exits.h"
 
 namespace satura {
 namespace {
 
-bool is_edge(Op op) { return is_edge_terminator(op) || op == Op::loop || op == Op::case_; }
-
 // For each param, the first of those that share its register.
-Table<Value, Value> coalesce(const Body& body, const Constructs& constructs, const Liveness& live) {
+Table<Value, Value> coalesce(const Body& body, const Liveness& live) {
   Table<Value, Value> leader(body.size());
   Table<Value, std::set<Value>> markers(body.size());
   for (const Value marker : body.values()) {
@@ -31,8 +29,7 @@ Table<Value, Value> coalesce(const Body& body, const Constructs& constructs, con
     return param;
   };
   for (const Value edge : body.values()) {
-    const HandleRange<Value> params =
-        is_edge(body[edge].op) ? constructs.params_of(edge) : HandleRange(edge, edge);
+    const HandleRange<Value> params = edge_params(body, edge);
     for (size_t i = 0; i < params.size(); ++i) {
       if (live[params[i]] == 0 || !leader[body[edge].arg(i)]) continue;
       Value small = find(params[i]);
@@ -54,12 +51,11 @@ Table<Value, Value> coalesce(const Body& body, const Constructs& constructs, con
 
 class Lowering {
  public:
-  Lowering(Module& module, const Body& old)
+  Lowering(Module& module, const Body& old, Unused unused)
       : module_(module),
         old_(old),
-        constructs_(old),
-        live_(find_live(module, old)),
-        leader_(coalesce(old, constructs_, live_)),
+        live_(find_needed(module, old, unused)),
+        leader_(coalesce(old, live_)),
         registers_(old.size()),
         holds_(old.size()),
         body_(2 * size_t{old.size()}),
@@ -90,20 +86,15 @@ class Lowering {
   }
 
   void step(Value value) {
-    Inst inst = old_[value];
-    if (inst.op == Op::param) return read(value);
-    if (inst.op == Op::switch_) {
-      for (Value marker = inst.link(); old_[marker].op == Op::case_; marker = old_[marker].link())
-        write(marker);
-    }
-    if (is_edge(inst.op) && inst.op != Op::case_) write(value);
-    if (is_marker(inst.op)) follow(value);
-    if (!is_edge(inst.op)) {
-      cloner_.copy(value);
-      return;
-    }
-    if (is_edge_terminator(inst.op)) inst.imm = cloner_(inst.link()).index;
-    cloner_.bind(value, body_.add(inst, {}));
+    const Op op = old_[value].op;
+    if (op == Op::param) return read(value);
+    // The registers stand for an edge's arguments.
+    cloner_.copy(value, [&](Value user) {
+      if (!has(old_[user].op, kEdge)) return cloner_.args(old_[user]);
+      write(user);
+      return Values();
+    });
+    if (is_marker(op)) follow(value);
   }
 
   void read(Value param) {
@@ -115,7 +106,7 @@ class Lowering {
   }
 
   void write(Value edge) {
-    const HandleRange<Value> params = constructs_.params_of(edge);
+    const HandleRange<Value> params = edge_params(old_, edge);
     for (size_t i = 0; i < params.size(); ++i) {
       const Value arg = old_[edge].arg(i);
       if (live_[params[i]] == 0 || holds_[leader_[params[i]]] == arg || old_[arg].op == Op::undef) continue;
@@ -143,7 +134,6 @@ class Lowering {
 
   Module& module_;
   const Body& old_;
-  Constructs constructs_;
   Liveness live_;
   Table<Value, Value> leader_;
   Table<Value, Value> registers_, holds_;  // By leader: its variable, and the param that it is known to hold.
@@ -162,12 +152,12 @@ bool has_phis(const Body& body) {
 
 }  // namespace
 
-bool leave_ssa(Module& module, Function& function) {
+bool leave_ssa(Module& module, Function& function, Unused unused) {
   // Stores on an edge can change how a loop is written, and with it which exits are legal.
   for (bool has_changed = false;; has_changed = true) {
-    const bool has_lowered = lower_exits(module, function.body, Constructs(function.body));
+    const bool has_lowered = lower_exits(module, function.body);
     if (has_phis(function.body)) {
-      function.body = Lowering(module, function.body).run();
+      function.body = Lowering(module, function.body, unused).run();
     } else if (!has_lowered) {
       return has_changed;
     }

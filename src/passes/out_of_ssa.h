@@ -6,11 +6,11 @@
 // nothing.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/liveness.h"
 
 namespace satura {
 
 // Also lowers the exits for which the writer would add phis. Returns whether there was anything to do.
-bool leave_ssa(Module& module, Function& function);
+bool leave_ssa(Module& module, Function& function, Unused unused);
 
 }  // namespace satura

@@ -36,12 +36,11 @@ std::vector<Global> find_owned_privates(const Module& module, FunctionId id, con
       if (inst.op == Op::global && is_private(inst)) {
         uses[inst.global()] = std::max<uint8_t>(uses[inst.global()], user == id ? kOwned : kShared);
       }
-      if (inst.op < Op::swizzle || inst.op == Op::access || is_arithmetic(inst.op)) continue;
+      if (is_arithmetic(inst.op)) continue;
       // Whatever else takes the pointer would see its storage class change.
-      const bool is_plain_access =
-          (inst.op == Op::load || inst.op == Op::store) && !inst.flags.has(flag::kOrdered);
-      for (const Value arg : inst.args().subspan(is_plain_access ? 1 : 0)) {
-        if (!is_private(body[arg])) continue;
+      for (size_t i = 0; i < inst.arg_count; ++i) {
+        const Value arg = inst.arg(i);
+        if (!escapes_through(module, inst, i) || !is_private(body[arg])) continue;
         if (const Inst& root = body[root_of(body, arg)]; root.op == Op::global) uses[root.global()] = kShared;
       }
       for_each_callee(module, inst, [&](FunctionId callee, bool) {

@@ -75,7 +75,8 @@ class Dependences {
                             : params.empty()    ? self
                                                 : node(id, params[i]);
       edges_.emplace_back(user, arg);
-      const bool may_write = inst.op == Op::store ? i == 0 : has_side_effect(module_, inst);
+      const bool may_write =
+          inst.op == Op::store ? i == 0 : module_.declared_effects(inst).has(effect::kWrites);
       if (may_write && module_.types[body[inst.arg(i)].type].kind == TypeKind::pointer) {
         edges_.emplace_back(node(id, root_of(body, inst.arg(i))), user);
       }
@@ -119,8 +120,11 @@ class Dependences {
 
 }  // namespace
 
-void protect_exact(Module& module, Exactness exactness) {
-  if (exactness != Exactness::all) return Dependences(module).run(exactness == Exactness::position);
+void protect_exact(Module& module, ExactOptions options) {
+  Dependences(module).run(options.includes_position);
+}
+
+void make_all_exact(Module& module) {
   for (Function& function : module.functions) {
     for (const Value value : function.body.values()) function.body.edit(value).flags -= flag::kFloatFreedoms;
   }

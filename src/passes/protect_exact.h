@@ -4,10 +4,15 @@
 #pragma once
 
 #include "ir/module.h"
-#include "satura/optimizer.h"
 
 namespace satura {
 
-void protect_exact(Module& module, Exactness exactness);
+struct ExactOptions {
+  bool includes_position = false;  // As if `Position` were Invariant.
+};
+
+void protect_exact(Module& module, ExactOptions options);
+
+void make_all_exact(Module& module);
 
 }  // namespace satura

@@ -6,9 +6,10 @@
 #include <map>
 #include <vector>
 
-#include "analysis/nesting.h"
+#include "ir/cloner.h"
 #include "ir/liveness.h"
-#include "passes/cloner.h"
+#include "ir/regions.h"
+#include "ir/scalar.h"
 #include "support/intern_table.h"
 
 namespace satura {
@@ -17,25 +18,19 @@ namespace {
 constexpr uint32_t kWidest = 4;
 constexpr size_t kMostNodes = 24;
 
-struct Pick {
-  bool operator==(const Pick&) const = default;
-
-  Value source;  // Never a swizzle.
-  uint32_t lane = 0;
-};
-
+// Lanes of values, none of which is a swizzle.
 struct Gather {
   bool operator==(const Gather&) const = default;
-  std::span<const Pick> lanes() const { return std::span(picks).first(count); }
-  bool is_splat() const { return std::ranges::count(lanes(), picks[0]) == count; }
+  std::span<const ValueLane> lanes() const { return std::span(sources).first(count); }
+  bool is_splat() const { return std::ranges::count(lanes(), sources[0]) == count; }
   uint64_t hash() const {
     uint64_t hash = 0;
-    for (const Pick& pick : lanes())
-      hash = hash_mix(hash, uint64_t{pick.source.index} << 8 | (pick.lane + 1));
+    for (const ValueLane& source : lanes())
+      hash = hash_mix(hash, uint64_t{source.value.index} << 8 | (source.index + 1));
     return hash;
   }
 
-  std::array<Pick, kWidest> picks;
+  std::array<ValueLane, kWidest> sources;
   uint32_t count = 0;
 };
 
@@ -53,18 +48,18 @@ using Plan = std::vector<Node>;  // The root first.
 
 Gather gather_of(const Inst& swizzle) {
   Gather gather{.count = swizzle.arg_count};
-  for (uint32_t i = 0; i < gather.count; ++i) gather.picks[i] = {swizzle.arg(i), swizzle.lanes()[i]};
+  for (uint32_t i = 0; i < gather.count; ++i) gather.sources[i] = {swizzle.arg(i), swizzle.lanes()[i]};
   return gather;
 }
 
 const Inst& producer(const Body& body, const Node& node) {
-  return body[node.gather.picks[std::countr_zero(node.mask)].source];
+  return body[node.gather.sources[std::countr_zero(node.mask)].value];
 }
 
 class Planner {
  public:
   Planner(const Module& module, const Body& body)
-      : module_(module), body_(body), nesting_(body), uses_(body.size()), is_factor_(body.size(), 1) {
+      : module_(module), body_(body), regions_(body), uses_(body.size()), is_factor_(body.size(), 1) {
     const Liveness live = find_live(module, body);
     for (const Value value : body.values()) {
       if (live[value] == 0) continue;
@@ -102,7 +97,7 @@ class Planner {
 
   bool can_move(Value value) const {
     const Inst& inst = body_[value];
-    return has(inst.op, kLanewise) && !inst.is_pinned() && nesting_.loop(value) == nesting_.loop(root_) &&
+    return has(inst.op, kLanewise) && !inst.is_pinned() && regions_.loop(value) == regions_.loop(root_) &&
            std::ranges::all_of(inst.args(),
                                [&](Value arg) {
                                  return lanes_of(arg) == lanes_of(value) &&
@@ -125,12 +120,12 @@ class Planner {
   // The largest set of lanes that one op computes.
   uint32_t alike_lanes(const Gather& gather) const {
     uint32_t best = 0;
-    for (const Pick& first : gather.lanes()) {
-      if (!can_move(first.source)) continue;
+    for (const ValueLane& first : gather.lanes()) {
+      if (!can_move(first.value)) continue;
       uint32_t mask = 0;
       for (uint32_t i = 0; i < gather.count; ++i) {
-        const Value other = gather.picks[i].source;
-        if (other == first.source || (are_alike(body_[first.source], body_[other]) && can_move(other)))
+        const Value other = gather.sources[i].value;
+        if (other == first.value || (are_alike(body_[first.value], body_[other]) && can_move(other)))
           mask |= 1U << i;
       }
       if (std::popcount(mask) > std::popcount(best)) best = mask;
@@ -139,9 +134,10 @@ class Planner {
   }
 
   Value find_existing(const Gather& gather) const {
-    const Value first = gather.picks[0].source;
+    const Value first = gather.sources[0].value;
     bool is_whole = lanes_of(first) == gather.count;
-    for (uint32_t i = 0; i < gather.count; ++i) is_whole = is_whole && gather.picks[i] == Pick{first, i};
+    for (uint32_t i = 0; i < gather.count; ++i)
+      is_whole = is_whole && gather.sources[i] == ValueLane{first, i};
     if (is_whole) return first;
     return by_gather_.find(gather.hash(), [&](Value known) {
       return known < root_ && uses_[known] != 0 && gather_of(body_[known]) == gather;
@@ -152,11 +148,11 @@ class Planner {
     Gather gather;
     for (uint32_t i = 0; i < user.gather.count; ++i) {
       if ((user.mask >> i & 1) == 0) continue;
-      const auto [source, lane] = user.gather.picks[i];
+      const auto [source, lane] = user.gather.sources[i];
       const Value arg = body_[source].arg(position);
-      gather.picks[gather.count++] = body_[arg].op == Op::swizzle
-                                         ? Pick{body_[arg].arg(lane), body_[arg].lanes()[lane]}
-                                         : Pick{arg, lane};
+      gather.sources[gather.count++] = body_[arg].op == Op::swizzle
+                                           ? ValueLane{body_[arg].arg(lane), body_[arg].lanes()[lane]}
+                                           : ValueLane{arg, lane};
     }
     auto known = std::ranges::find(plan_, gather, &Node::gather);
     if (known == plan_.end()) known = plan_.insert(known, {gather, find_existing(gather)});
@@ -169,7 +165,7 @@ class Planner {
     for (size_t i = 0; i < plan_.size() && plan_.size() < kMostNodes; ++i) {
       Node node = plan_[i];
       // A splat would turn one operation into several, and a whole value would only be copied.
-      if ((node.gather.count > 1 && node.gather.is_splat()) || node.existing == node.gather.picks[0].source)
+      if ((node.gather.count > 1 && node.gather.is_splat()) || node.existing == node.gather.sources[0].value)
         continue;
       node.mask = alike_lanes(node.gather);
       if (node.mask == 0) continue;
@@ -183,24 +179,25 @@ class Planner {
   // What the writer needs. The lanes of `fresh` are one new value.
   int cost(const Gather& gather, bool is_factor, uint32_t fresh = 0) const {
     if (fresh == 0 && is_factor && gather.is_splat())
-      return lanes_of(gather.picks[0].source) > 1 && !is_known(gather.picks[0].source) ? 1 : 0;
+      return lanes_of(gather.sources[0].value) > 1 && !is_known(gather.sources[0].value) ? 1 : 0;
     int vectors = std::popcount(fresh) > 1 ? 1 : 0;
     int scalars = std::popcount(fresh) == 1 ? 1 : 0;
     int constants = 0;
     int extracts = 0;
     bool is_in_place = vectors == 0;
     for (uint32_t i = 0; i < gather.count; ++i) {
-      const auto [source, lane] = gather.picks[i];
+      const auto [source, lane] = gather.sources[i];
       if ((fresh >> i & 1) != 0 || body_[source].op == Op::undef) continue;
-      const auto uses = static_cast<uint32_t>(std::ranges::count(gather.lanes(), source, &Pick::source));
+      const auto uses = static_cast<uint32_t>(std::ranges::count(gather.lanes(), source, &ValueLane::value));
       if (is_known(source)) {
         ++constants;
       } else if (lanes_of(source) == 1) {
         ++scalars;
       } else {
-        vectors +=
-            std::ranges::find(gather.lanes(), source, &Pick::source) == gather.lanes().begin() + i ? 1 : 0;
-        const bool is_in_order = lane <= i && gather.picks[i - lane] == Pick{source, 0};
+        vectors += std::ranges::find(gather.lanes(), source, &ValueLane::value) == gather.lanes().begin() + i
+                       ? 1
+                       : 0;
+        const bool is_in_order = lane <= i && gather.sources[i - lane] == ValueLane{source, 0};
         extracts += uses == lanes_of(source) && is_in_order ? 0 : 1;
         is_in_place = is_in_place && lane == i && lanes_of(source) == gather.count;
       }
@@ -232,7 +229,7 @@ class Planner {
       }
       const uint32_t fresh = node.is_pushed ? node.mask : 0;
       for (uint32_t i = 0; i < node.gather.count; ++i) {
-        if ((fresh >> i & 1) == 0) count_use(node.gather.picks[i].source, 1);
+        if ((fresh >> i & 1) == 0) count_use(node.gather.sources[i].value, 1);
       }
       if (fresh + 1 != 1U << node.gather.count) saved -= cost(node.gather, node.is_factor, fresh);
       if (!node.is_pushed) continue;
@@ -279,7 +276,7 @@ class Planner {
 
   const Module& module_;
   const Body& body_;
-  Nesting nesting_;
+  RegionTree regions_;
   Table<Value, int> uses_;
   Table<Value, uint8_t> is_factor_;
   std::vector<Value> swizzles_;  // The live and narrow ones.
@@ -330,7 +327,7 @@ class Rebuilder {
     LaneMap lanes;
     Flags flags = flag::kRelaxed;
     for (uint32_t i = 0; i < node.gather.count; ++i) {
-      const auto [source, lane] = node.gather.picks[i];
+      const auto [source, lane] = node.gather.sources[i];
       const bool is_fresh = (fresh >> i & 1) != 0;
       sources.push_back(is_fresh ? computed : cloner_(source));
       lanes.set(i, is_fresh ? std::popcount(fresh & ((1U << i) - 1)) : lane);

@@ -63,9 +63,9 @@ class Walk {
   }
 
   // What an old edge passes to some of a marker's params.
-  Values edge_args(Value edge, Value marker, const Values& params) {
+  Values edge_args(Value edge, const Values& params) {
     Values args;
-    for (const Value param : params) args.push_back(code_(old_[edge].arg(param.index - marker.index - 1)));
+    for (const Value param : params) args.push_back(code_(arg_for(old_, edge, param)));
     return args;
   }
 
@@ -78,7 +78,7 @@ class Walk {
     const Inst& inst = old_[at];
     if (live_[at] == 0 || inst.op == Op::param) return at.next();
     switch (inst.op) {
-      case Op::block: open(at, {.op = Op::block}); return at.next();
+      case Op::block: return open_block(at);
       case Op::if_: return open_if(at);
       case Op::loop: return open_loop(at);
       case Op::switch_: return open_switch(at);
@@ -114,11 +114,17 @@ class Walk {
     return frame;
   }
 
+  // Once its loop is gone, what follows the block may be the code of another loop, and expect reconvergence.
+  Value open_block(Value at) {
+    const bool is_in_loop = !frames_.empty() && body_[frames_.back().opener].op == Op::loop;
+    open(at, {.op = Op::block, .imm = Inst::detail_imm(is_in_loop ? old_[at].detail() : 0)});
+    return at.next();
+  }
+
   // The construct goes one way only, from this marker on.
   Value open_as_block(Value old_opener, Value marker) {
     const Values params = live_params(marker);
-    if (old_[marker].op == Op::loop || old_[marker].op == Op::case_)
-      bind(params, edge_args(marker, marker, params));
+    if (old_[marker].op == Op::loop || old_[marker].op == Op::case_) bind(params, edge_args(marker, params));
     open(old_opener, {.op = Op::block}).old_marker = marker;
     code_.has_news = true;
     return marker.next();
@@ -150,7 +156,7 @@ class Walk {
     const Value first_case = old_[at].link();
     if (number.is_constant() || old_[old_[first_case].link()].op == Op::end) {
       Value taken;
-      for (Value marker = first_case; old_[marker].op == Op::case_; marker = old_[marker].link()) {
+      for (const Value marker : Switch(old_, at).cases) {
         const CaseLabelsInfo& labels = module_.case_labels[CaseLabels(old_[marker].detail())];
         const bool matches = number.is_constant() && std::ranges::count(labels.values, number.as_uint()) != 0;
         if (matches || (labels.is_default && !taken)) taken = marker;
@@ -159,8 +165,8 @@ class Walk {
     }
     // Nothing can stand between a switch and its cases, so their arguments are made first.
     std::vector<Values> entries;
-    for (Value marker = first_case; old_[marker].op == Op::case_; marker = old_[marker].link()) {
-      entries.push_back(edge_args(marker, marker, live_params(marker)));
+    for (const Value marker : Switch(old_, at).cases) {
+      entries.push_back(edge_args(marker, live_params(marker)));
     }
     std::ranges::reverse(entries);
     open(at, old_[at], std::array{selector}).case_args = std::move(entries);
@@ -190,7 +196,7 @@ class Walk {
     Frame& frame = frames_.back();
     const Value next_case = old_[frame.old_marker].link();
     const Values params = live_params(next_case);
-    const Values args = edge_args(at, next_case, params);
+    const Values args = edge_args(at, params);
     if (is_block(frame)) {
       bind(params, args);
       frame.old_marker = next_case;
@@ -204,7 +210,7 @@ class Walk {
   // Among earlier scalar params with their first values: one that starts alike, and takes the same step.
   Value find_twin(Value repeat, Value param, Value first, const Values& earlier, const Values& firsts) const {
     constexpr size_t kMostCandidates = 16;
-    const auto next_of = [&](Value of) { return old_[repeat].arg(of.index - old_[repeat].link().index - 1); };
+    const auto next_of = [&](Value of) { return arg_for(old_, repeat, of); };
     if (!code_.builder.type_of(first).is_scalar()) return {};
     for (size_t i = 0; i < std::min(earlier.size(), kMostCandidates); ++i) {
       if (firsts[i] != first || old_[earlier[i]].flags != old_[param].flags) continue;
@@ -221,34 +227,32 @@ class Walk {
   }
 
   Value open_loop(Value at) {
-    const Value end = old_[at].link();
-    const Value last = old_.terminator_before(end);
-    if (old_[last].op != Op::repeat) return open_as_block(at, at);
+    const Loop loop(old_, at);
+    if (!loop.repeat) return open_as_block(at, at);
 
     // A param that never changes is its first value, and one that moves in step with another is that one.
     Values params;
     Values args;
     SmallVector<std::pair<Value, Value>> twins;
     for (const Value param : live_params(at)) {
-      const size_t i = param.index - at.index - 1;
-      const Value first = code_(old_[at].arg(i));
-      const Value next = old_[last].arg(i);
-      if (next == param || next == old_[at].arg(i) || old_[next].op == Op::undef) {
+      const Value first = code_(arg_for(old_, at, param));
+      const Value next = arg_for(old_, loop.repeat, param);
+      if (next == param || next == arg_for(old_, at, param) || old_[next].op == Op::undef) {
         code_.bind(param, first);
         code_.has_news = true;
         continue;
       }
-      if (const Value twin = find_twin(last, param, first, params, args)) {
+      if (const Value twin = find_twin(loop.repeat, param, first, params, args)) {
         twins.emplace_back(param, twin);
         continue;
       }
       params.push_back(param);
       args.push_back(first);
     }
-    std::vector<PlaceId> places = code_.locals.carried_by(at, end);
+    std::vector<PlaceId> places = code_.locals.carried_by(at, loop.end);
     for (const PlaceId place : places) args.push_back(code_.variables.current(place));
 
-    code_.memory.forget(code_.written_by({at, end}));
+    code_.memory.forget(code_.written_by({at, loop.end}));
     Frame& frame = open(at, old_[at], args);
     for (const Value param : params) code_.bind(param, append(old_[param]));
     for (const PlaceId place : places) code_.variables.set(place, append(code_.variables.param_for(place)));
@@ -260,7 +264,7 @@ class Walk {
 
   Value repeat(Value at) {
     const Frame& frame = frames_.back();
-    Values args = edge_args(at, frame.old_opener, frame.params);
+    Values args = edge_args(at, frame.params);
     for (const PlaceId place : frame.places) args.push_back(code_.variables.current(place));
     for (size_t i = 0; i < args.size(); ++i) {
       code_.has_news |= args[i] == body_.params(frame.opener)[i] || args[i] == body_[frame.opener].arg(i);
@@ -272,7 +276,7 @@ class Walk {
 
   Value exit(Value at) {
     Frame& target = *std::ranges::lower_bound(frames_, old_[at].link(), {}, &Frame::old_opener);
-    const Values args = edge_args(at, target.old_end, target.results);
+    const Values args = edge_args(at, target.results);
     const bool is_tail = &target == &frames_.back();
     if (is_tail && is_block(target) && target.edges.empty()) {
       bind(target.results, args);

@@ -4,7 +4,7 @@
 
 #include "passes/constant_tables.h"
 #include "passes/forward_copies.h"
-#include "passes/hoist.h"
+#include "passes/hoist_common_code.h"
 #include "passes/merge_branches.h"
 #include "passes/merge_cases.h"
 #include "passes/nest_exits.h"
@@ -60,7 +60,7 @@ void simplify_fully(Module& module, Function& function, const Rounds& rounds) {
     }
     if (census[Op::end] == 0) return has_changed;
     has_changed |= census[Op::return_] > 1 && ran("trim_tail", trim_tail(module, function));
-    has_changed |= ran("nest_exits", nest_exits(function));
+    has_changed |= ran("nest_exits", nest_exits(module, function));
     has_changed |= census[Op::if_] > 1 && ran("merge_branches", merge_branches(module, function));
     has_changed |= census[Op::switch_] != 0 && ran("merge_cases", merge_cases(module, function));
     has_changed |= ran("split_aggregate_params", split_aggregate_params(module, function));
@@ -73,7 +73,7 @@ void simplify_fully(Module& module, Function& function, const Rounds& rounds) {
   // Once the walk has forwarded the loads of a copy, it can no longer be told from two unrelated stores.
   const Census first(function.body);
   if (first.has_indexed_local) ran("forward_copies", forward_copies(module, function));
-  if (first[Op::end] != 0) ran("nest_exits", nest_exits(function));
+  if (first[Op::end] != 0) ran("nest_exits", nest_exits(module, function));
   bool has_news = walk();
   for (int round = 0; round < kMostRounds; ++round) {
     has_news |= rearrange();

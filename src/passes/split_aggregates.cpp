@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <boost/pending/disjoint_sets.hpp>
-#include <map>
 #include <vector>
 
+#include "ir/cloner.h"
 #include "ir/liveness.h"
-#include "passes/cloner.h"
-#include "spirv/write/constructs.h"
 
 namespace satura {
 namespace {
@@ -36,7 +34,7 @@ struct Web {
   uint32_t members_read = 0;
 };
 
-Table<Value, uint8_t> choose(const Module& module, const Body& body, const Constructs& constructs) {
+Table<Value, uint8_t> choose(const Module& module, const Body& body) {
   const Liveness live = find_live(module, body);
   const auto is_link = [&](Value value) {
     const Inst& inst = body[value];
@@ -47,11 +45,9 @@ Table<Value, uint8_t> choose(const Module& module, const Body& body, const Const
   // Calls `visit(argument, receiver)`, where the receiver is a param, or else the user.
   const auto for_each_use = [&](auto visit) {
     for (const Value user : body.values()) {
-      const HandleRange<Value> params = constructs.params_of(user);
-      for (size_t i = 0; i < body[user].arg_count; ++i) {
-        const Value receiver = params.empty() ? user : params[i];
-        if (live[receiver] != 0) visit(body[user].arg(i), receiver);
-      }
+      for_each_operand(body, user, [&](Value arg, Value receiver) {
+        if (live[receiver] != 0) visit(arg, receiver);
+      });
     }
   };
   const auto takes_over = [&](Value arg, Value receiver) {
@@ -91,29 +87,17 @@ Table<Value, uint8_t> choose(const Module& module, const Body& body, const Const
 
 class Splitter {
  public:
-  Splitter(const Module& module, const Body& old, const Constructs& constructs,
-           Table<Value, uint8_t> is_split)
-      : module_(module),
-        old_(old),
-        constructs_(constructs),
-        is_split_(std::move(is_split)),
-        body_(old.size()),
-        cloner_(old, body_) {
+  Splitter(const Module& module, const Body& old, Table<Value, uint8_t> is_split)
+      : module_(module), old_(old), is_split_(std::move(is_split)), body_(old.size()), cloner_(old, body_) {
     is_split_.grow_to(old.values().past());
   }
 
   Body run() {
     for (const Value param : old_.parameters()) cloner_.copy(param);
     for (const Value value : old_.values()) {
-      Inst inst = old_[value];
-      if (inst.op == Op::param || inst.op == Op::nop) continue;
-      // Nothing can stand between a switch and its cases, so their arguments are made first.
-      for (Value marker = inst.link(); inst.op == Op::switch_ && old_[marker].op == Op::case_;
-           marker = old_[marker].link()) {
-        case_args_[marker] = args(marker);
-      }
-      if (is_edge_terminator(inst.op)) inst.imm = cloner_(inst.link()).index;
-      cloner_.bind(value, body_.add(inst, inst.op == Op::case_ ? case_args_[value] : args(value)));
+      const Inst& inst = old_[value];
+      if (inst.op == Op::param) continue;
+      cloner_.copy(value, [&](Value user) { return args(user); });
       if (is_marker(inst.op)) add_params(value);
     }
     return std::move(body_);
@@ -128,7 +112,7 @@ class Splitter {
   uint32_t member_count(Value param) const { return module_.types[old_[param].type].count; }
 
   Values args(Value user) {
-    const HandleRange<Value> params = constructs_.params_of(user);
+    const HandleRange<Value> params = edge_params(old_, user);
     if (params.empty()) return cloner_.args(old_[user]);
     Values args;
     for (size_t i = 0; i < params.size(); ++i) {
@@ -161,9 +145,7 @@ class Splitter {
 
   const Module& module_;
   const Body& old_;
-  const Constructs& constructs_;
   Table<Value, uint8_t> is_split_;
-  std::map<Value, Values> case_args_;
   Body body_;
   Cloner cloner_;
 };
@@ -178,10 +160,9 @@ bool split_aggregate_params(Module& module, Function& function) {
       has_candidate = has_candidate || can_split(module, body[param]);
   }
   if (!has_candidate) return false;
-  const Constructs constructs(body);
-  Table<Value, uint8_t> is_split = choose(module, body, constructs);
+  Table<Value, uint8_t> is_split = choose(module, body);
   if (is_split.size() == 0) return false;
-  function.body = Splitter(module, body, constructs, std::move(is_split)).run();
+  function.body = Splitter(module, body, std::move(is_split)).run();
   return true;
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "ir/cloner.h"
 #include "ir/liveness.h"
 #include "ir/spirv_names.h"
-#include "passes/cloner.h"
 
 namespace satura {
 namespace {
@@ -24,7 +24,7 @@ void note_calls(const Module& module, const Body& body, const CallPlan& plan,
   if (!body.may_hold(Op::call)) return;
   Table<Value, uint8_t> is_used(body.size());
   for (const Value value : body.values()) {
-    if (body[value].op == Op::carried && module.forms[body[value].form()].effect == Effect::debug) continue;
+    if (is_debug(module, body[value])) continue;
     for (const Value arg : body[value].args()) is_used[arg] = 1;
   }
   for (const Value value : body.landmarks()) {

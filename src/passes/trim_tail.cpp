@@ -1,6 +1,6 @@
 #include "passes/trim_tail.h"
 
-#include "ir/liveness.h"
+#include <utility>
 
 namespace satura {
 
@@ -11,7 +11,7 @@ bool trim_tail(const Module& module, Function& function) {
   Value construct;
   for (Value value = body.values().past().previous(); value; value = value.previous()) {
     const Inst& inst = body[value];
-    if (inst.op == Op::discard || inst.op == Op::halt || has_side_effect(module, inst)) break;
+    if (module.declared_effects(inst).has_any(effect::kObservable)) break;
     if (inst.op == Op::end && !construct) construct = inst.link();
     if (value == construct) first_idle = std::exchange(construct, {});
   }

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "analysis/trips.h"
+#include "ir/cloner.h"
 #include "ir/spirv_names.h"
-#include "passes/cloner.h"
 
 namespace satura {
 namespace {
@@ -102,10 +102,10 @@ class Planner {
   }
 
   void pass_unchanged(Value loop, const TripRunner::Constants& fixed) {
-    const Value repeat = body_.terminator_before(body_[loop].link());
+    const Value repeat = Loop(body_, loop).repeat;
     Values args(body_[repeat].args());
     for (size_t i = 0; i < fixed.size(); ++i) {
-      const Value param = loop.next(static_cast<uint32_t>(i) + 1);
+      const Value param = body_.params(loop)[i];
       if (!fixed[i] || live_[param] == 0) continue;
       args[i] = param;
       has_fixed_params = true;

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "analysis/pointers.h"
+#include "ir/cloner.h"
 #include "ir/liveness.h"
 #include "ir/spirv_names.h"
-#include "passes/cloner.h"
 
 namespace satura {
 namespace {

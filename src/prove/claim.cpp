@@ -171,10 +171,7 @@ class Encoder {
   }
 
   void note_shift_counts(Op op, std::span<const SymbolicOperand> operands) {
-    const bool is_bit_field = op >= Op::bit_insert && op <= Op::sbit_extract;
-    for (const SymbolicOperand& operand : operands.last(is_bit_field                       ? 2
-                                                        : op >= Op::ishl && op <= Op::sshr ? 1
-                                                                                           : 0)) {
+    for (const SymbolicOperand& operand : operands.last(has(op, kBitField) ? 2 : has(op, kShift) ? 1 : 0)) {
       const z3::expr& count = operand.lanes[0].value;
       const bool is_new = std::ranges::none_of(claim_.shift_counts,
                                                [&](const z3::expr& other) { return z3::eq(other, count); });

@@ -204,8 +204,7 @@ class Enumeration {
     const Term& term = terms_[index];
     if (term.kind == Term::Kind::selection || term.kind == Term::Kind::vector) return false;
     if (term.kind == Term::Kind::builtin && term.builtin == Builtin::lanes) return false;
-    const bool is_bit_field = term.op >= Op::bit_insert && term.op <= Op::sbit_extract;
-    if (term.kind == Term::Kind::op && !has(term.op, kLanewise) && !is_bit_field) return false;
+    if (term.kind == Term::Kind::op && !has(term.op, kLanewise | kBitField)) return false;
     return std::ranges::all_of(term.operands(), [&](uint8_t inner) { return treats_lanes_alike(inner); });
   }
 

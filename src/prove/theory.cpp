@@ -138,7 +138,7 @@ z3::expr Theory::elementary(Op op, const z3::expr& x, const z3::expr& y) {
     default: break;
   }
   z3::expr result = opaque(std::string(info(op).name), {expanded(x), expanded(y)}, context_.real_sort());
-  if (op >= Op::fasin && op <= Op::fatan) assume(axioms::of_inverse(op, x, angle(result)));
+  if (op == Op::fasin || op == Op::facos || op == Op::fatan) assume(axioms::of_inverse(op, x, angle(result)));
   return result;
 }
 

@@ -34,9 +34,7 @@ bool Licence::has_type(Type type) const {
 
 bool Licence::has_op(Op op, Type operand, Type result) const {
   const uint32_t bits = module_.types[operand].bits;
-  if (op >= Op::bit_count && op <= Op::sbit_extract && bits != 32) return false;
-  if (op >= Op::fexp && op <= Op::fatanh && bits == 64) return false;
-  if (op == Op::quantize_f16 && bits != 32) return false;
+  if ((has(op, kOnly32) && bits != 32) || (has(op, kNo64) && bits == 64)) return false;
   return has_type(operand) && has_type(result);
 }
 

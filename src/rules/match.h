@@ -72,7 +72,7 @@ bool encode_literal(const Term& literal, uint32_t bits, uint64_t& word);
 
 // A rule may convert between widths that turn out to be the same.
 inline bool is_conversion_to_itself(Op op, const TypeInfo& operand, Type result_scalar) {
-  return op >= Op::u2u && op <= Op::f2f && operand.scalar == result_scalar;
+  return has(op, kResizes) && operand.scalar == result_scalar;
 }
 
 // The result type of an op in a rule, where a scalar operand stands for as many lanes as the others have.

@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "analysis/effects.h"
+#include "ir/spirv_names.h"
 #include "simplify/aggregates.h"
 #include "simplify/fold.h"
 #include "simplify/swizzles.h"
@@ -37,8 +39,18 @@ Value Builder::simplify(const Inst& inst) {
     case Op::extract: return build_extract(*this, inst);
     case Op::insert: return build_insert(*this, inst);
     case Op::access: return access(inst);
-    default: return share(inst, inst.args());
+    default: break;
   }
+  Inst guarded = inst;
+  if (inst.op == Op::load) set_guard(guarded);
+  return share(guarded, inst.args());
+}
+
+// A promise not to overflow holds only under the guard that it was made under. To keep it would pin the
+// instruction, and no driver gains as much from it as is lost by that.
+void Builder::set_guard(Inst& inst) const {
+  inst.flags -= flag::kGuarded | flag::kNoWrap;
+  if (needs_guard(module_, body_, inst)) inst.flags |= flag::kGuarded;
 }
 
 Value Builder::leaf(Global global) {
@@ -75,6 +87,8 @@ Value Builder::share(const Inst& inst, std::span<const Value> args) {
 Value Builder::access(Inst inst) {
   const Inst base = body_[inst.arg(0)];
   if (inst.arg_count == 1 && base.type == inst.type) return inst.arg(0);
+  // Without the promise to stay in bounds, a physical pointer can be formed anywhere.
+  if (module_.types[inst.type].storage == spv::StorageClassPhysicalStorageBuffer) inst.imm = 0;
   if (base.op != Op::access) return share(inst, inst.args());
 
   SmallVector<Value> args(base.args());
@@ -88,8 +102,7 @@ Value Builder::arithmetic(Inst inst) {
   if (const Global folded = fold(module_, body_, inst)) return leaf(folded);
   if (const Value moved = arithmetic_as_move(*this, inst)) return moved;
 
-  inst.flags -= flag::kGuarded;
-  if (may_trap(module_, body_, inst)) inst.flags |= flag::kGuarded;
+  set_guard(inst);
 
   std::array<Value, kMaxArity> args;
   std::ranges::copy(inst.args(), args.begin());

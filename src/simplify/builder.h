@@ -17,8 +17,8 @@ class Builder {
           Sharing sharing = Sharing::across_flags);
 
   // For what depends on its arguments alone: leaves, moves, accesses, arithmetic, loads of memory that
-  // never changes, and pure or guarded carried instructions. Returns a visible value that computes the
-  // same, old or new. An op that can trap is guarded here, unless its operands show that it is safe.
+  // never changes, and carried instructions that are `kShareable`. Returns a visible value that computes the
+  // same, old or new. Loads and arithmetic are pinned here if they need their guard.
   Value build(Inst inst, std::span<const Value> args);
   Value build(const Inst& inst, std::initializer_list<Value> args = {}) {
     return build(inst, std::span(args.begin(), args.size()));
@@ -53,6 +53,7 @@ class Builder {
   Value simplify(const Inst& inst);
   Value arithmetic(Inst inst);
   Value access(Inst inst);
+  void set_guard(Inst& inst) const;
 
   Module& module_;
   Body& body_;

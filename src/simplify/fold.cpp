@@ -4,21 +4,8 @@
 #include <array>
 
 #include "eval/evaluate.h"
-#include "ir/scalar.h"
 
 namespace satura {
-namespace {
-
-template <class Predicate>
-bool is_constant_where(const Module& module, const Body& body, Value value, Predicate holds) {
-  for (uint32_t lane = 0; lane < module.types[body[value].type].lanes; ++lane) {
-    const Scalar scalar(module, body, value, lane);
-    if (!scalar.is_constant() || !holds(scalar.as_int())) return false;
-  }
-  return true;
-}
-
-}  // namespace
 
 // The builder turns a swizzle of constants into a constant, so none is left to look through.
 Global fold(Module& module, const Body& body, const Inst& inst) {
@@ -38,18 +25,6 @@ Global fold(Module& module, const Body& body, const Inst& inst) {
   const Outcome worst = inst.flags.has(flag::kInexact) ? Outcome::approximate : Outcome::exact;
   if (result.outcome > worst) return {};
   return module.globals.numeric(inst.type, std::span(result.lanes).first(type.lanes));
-}
-
-bool may_trap(const Module& module, const Body& body, const Inst& inst) {
-  switch (inst.op) {
-    case Op::udiv:
-    case Op::umod: return !is_constant_where(module, body, inst.arg(1), [](int64_t n) { return n != 0; });
-    case Op::sdiv:
-    case Op::srem:
-    case Op::smod:
-      return !is_constant_where(module, body, inst.arg(1), [](int64_t n) { return n != 0 && n != -1; });
-    default: return has(inst.op, kTraps);
-  }
 }
 
 }  // namespace satura

@@ -9,7 +9,4 @@ namespace satura {
 // undefined, or if the device might compute other bits and the flags do not excuse that.
 Global fold(Module& module, const Body& body, const Inst& inst);
 
-// Whether the instruction needs its guard.
-bool may_trap(const Module& module, const Body& body, const Inst& inst);
-
 }  // namespace satura

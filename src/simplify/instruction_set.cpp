@@ -5,7 +5,7 @@
 namespace satura {
 
 InstructionSet::InstructionSet(Body& body, size_t expected_size, Sharing sharing)
-    : body_(body), sharing_(sharing), table_(expected_size / 2), places_(expected_size) {
+    : body_(body), sharing_(sharing), table_(expected_size / 2), visibility_(expected_size) {
   pinned_.reserve(expected_size / 4);
 }
 
@@ -53,13 +53,13 @@ inline void InstructionSet::track(Value value) {
     latest = value.index + 1;
     pinned_.push_back(value);
   } else {
-    for (const Value arg : inst.args()) latest = std::max(latest, places_[arg].past_anchor);
+    for (const Value arg : inst.args()) latest = std::max(latest, visibility_[arg].past_anchor);
   }
-  places_.grow_to(value).past_anchor = latest;
+  visibility_.grow_to(value).past_anchor = latest;
 }
 
 void InstructionSet::close_scope(size_t scope) {
-  for (; pinned_.size() > scope; pinned_.pop_back()) places_[pinned_.back()].is_hidden = true;
+  for (; pinned_.size() > scope; pinned_.pop_back()) visibility_[pinned_.back()].is_hidden = true;
 }
 
 }  // namespace satura

@@ -52,13 +52,13 @@ class InstructionSet {
   void close_scope(size_t scope);
   bool is_visible(Value value) const {
     const Value pinned = anchor(value);
-    return !pinned || !places_[pinned].is_hidden;
+    return !pinned || !visibility_[pinned].is_hidden;
   }
   // None if the value depends on nothing pinned.
-  Value anchor(Value value) const { return Value(places_[value].past_anchor - 1); }
+  Value anchor(Value value) const { return Value(visibility_[value].past_anchor - 1); }
 
  private:
-  struct Place {
+  struct Visibility {
     uint32_t past_anchor = 0;  // One more than its index, so that none is the earliest.
     bool is_hidden = false;    // Of pinned values.
   };
@@ -69,7 +69,7 @@ class InstructionSet {
   Body& body_;
   Sharing sharing_;
   InternTable<Value> table_;
-  Table<Value, Place> places_;
+  Table<Value, Visibility> visibility_;
   std::vector<Value> pinned_;
 };
 

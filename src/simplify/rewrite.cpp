@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/effects.h"
 #include "rules/matcher.h"
 #include "simplify/builder.h"
-#include "simplify/fold.h"
 #include "support/bits.h"
 
 namespace satura {
@@ -159,7 +159,7 @@ class Replacement {
     const Inst inst =
         Inst{node.op, flags_for(node.op), is_uniform ? scalar : type, 0, root_.origin}.with_args(
             std::span(args).first(node.arity));
-    if (!root_.is_pinned() && may_trap(builder_.module(), builder_.body(), inst)) return {};
+    if (!root_.is_pinned() && needs_guard(builder_.module(), builder_.body(), inst)) return {};
     const Value value = counted([&] { return builder_.build(inst, inst.args()); });
     return is_uniform ? View{value, types_[type].lanes, LaneMap()} : whole(value);
   }

@@ -3,80 +3,125 @@
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include "ir/spirv_names.h"
+#include "spirv/instruction_sets.h"
 
 namespace satura {
 namespace {
 
+using effect::kConvergent, effect::kDebug, effect::kReads, effect::kReadsNeighbours, effect::kTraps,
+    effect::kUnknown, effect::kWrites;
+
+constexpr Effects kPure, kAccesses = kTraps | kReads | kWrites;
+
 struct EffectRange {
   uint32_t first, last;
-  Effect effect;
+  Effects effects;
 };
 
-constexpr EffectRange only(uint32_t opcode, Effect effect) { return {opcode, opcode, effect}; }
+constexpr EffectRange only(uint32_t opcode, Effects effects) { return {opcode, opcode, effects}; }
 
 // The first match wins. Arithmetic is here for operands that the op table has no types for.
 constexpr EffectRange kEffects[] = {
-    only(spv::OpSampledImage, Effect::pure),
-    only(spv::OpImage, Effect::pure),
-    {spv::OpVectorShuffle, spv::OpTranspose, Effect::pure},
-    only(spv::OpCopyLogical, Effect::pure),
-    only(spv::OpSelect, Effect::pure),
-    only(spv::OpBitcast, Effect::pure),
-    only(spv::OpConvertPtrToU, Effect::pure),
-    only(spv::OpConvertUToPtr, Effect::pure),
-    {spv::OpIAddCarry, spv::OpSMulExtended, Effect::pure},
-    {spv::OpSDot, spv::OpSUDotAccSat, Effect::pure},
-    only(spv::OpImageSparseTexelsResident, Effect::pure),
-    only(spv::OpExpectKHR, Effect::pure),
-    only(newer::kOpFma, Effect::pure),
-    only(newer::kOpCompositeConstructReplicate, Effect::pure),
-    only(newer::kOpCooperativeMatrixLength, Effect::pure),
+    only(spv::OpSampledImage, kPure),
+    only(spv::OpImage, kPure),
+    {spv::OpVectorShuffle, spv::OpTranspose, kPure},
+    only(spv::OpCopyLogical, kPure),
+    only(spv::OpSelect, kPure),
+    only(spv::OpBitcast, kPure),
+    only(spv::OpConvertPtrToU, kPure),
+    only(spv::OpConvertUToPtr, kPure),
+    {spv::OpIAddCarry, spv::OpSMulExtended, kPure},
+    {spv::OpSDot, spv::OpSUDotAccSat, kPure},
+    only(spv::OpImageSparseTexelsResident, kPure),
+    only(spv::OpExpectKHR, kPure),
+    only(newer::kOpFma, kPure),
+    only(newer::kOpCompositeConstructReplicate, kPure),
+    only(newer::kOpCooperativeMatrixLength, kPure),
 
-    {spv::OpVectorExtractDynamic, spv::OpVectorInsertDynamic, Effect::guarded},
-    {spv::OpConvertFToU, spv::OpQuantizeToF16, Effect::guarded},
-    {spv::OpSNegate, spv::OpFwidthCoarse, Effect::guarded},
-    {spv::OpImageSampleImplicitLod, spv::OpImageDrefGather, Effect::guarded},
-    {spv::OpImageQueryFormat, spv::OpImageQuerySamples, Effect::guarded},
-    {spv::OpImageSparseSampleImplicitLod, spv::OpImageSparseDrefGather, Effect::guarded},
-    only(spv::OpImageTexelPointer, Effect::guarded),
-    {spv::OpAccessChain, spv::OpArrayLength, Effect::guarded},
-    {spv::OpPtrEqual, spv::OpPtrDiff, Effect::guarded},
-    {newer::kOpUntypedAccessChain, newer::kOpUntypedInBoundsAccessChain, Effect::guarded},
-    {newer::kOpCreateTensorLayout, newer::kOpTensorViewSetStride, Effect::guarded},
-    only(newer::kOpTensorViewSetClip, Effect::guarded),
-    only(newer::kOpTensorLayoutSetBlockSize, Effect::guarded),
+    {spv::OpDPdx, spv::OpFwidthCoarse, kReadsNeighbours},
+    only(spv::OpImageSampleImplicitLod, kTraps | kReadsNeighbours),
+    only(spv::OpImageSampleDrefImplicitLod, kTraps | kReadsNeighbours),
+    only(spv::OpImageSampleProjImplicitLod, kTraps | kReadsNeighbours),
+    only(spv::OpImageSampleProjDrefImplicitLod, kTraps | kReadsNeighbours),
+    only(spv::OpImageSparseSampleImplicitLod, kTraps | kReadsNeighbours),
+    only(spv::OpImageSparseSampleDrefImplicitLod, kTraps | kReadsNeighbours),
+    only(spv::OpImageSparseSampleProjImplicitLod, kTraps | kReadsNeighbours),
+    only(spv::OpImageSparseSampleProjDrefImplicitLod, kTraps | kReadsNeighbours),
+    only(spv::OpImageQueryLod, kTraps | kReadsNeighbours),
+    {spv::OpGroupNonUniformQuadBroadcast, spv::OpGroupNonUniformQuadSwap, kConvergent | kReadsNeighbours},
 
-    {spv::OpGroupNonUniformElect, spv::OpGroupNonUniformQuadSwap, Effect::convergent},
-    {spv::OpGroupAll, spv::OpGroupSMax, Effect::convergent},
-    {spv::OpSubgroupBallotKHR, spv::OpSubgroupFirstInvocationKHR, Effect::convergent},
-    {spv::OpSubgroupAllKHR, spv::OpSubgroupReadInvocationKHR, Effect::convergent},
-    only(newer::kOpCooperativeMatrixMulAdd, Effect::convergent),
+    {spv::OpVectorExtractDynamic, spv::OpVectorInsertDynamic, kTraps},
+    {spv::OpConvertFToU, spv::OpQuantizeToF16, kTraps},
+    {spv::OpSNegate, spv::OpBitCount, kTraps},
+    {spv::OpImageSampleImplicitLod, spv::OpImageDrefGather, kTraps},
+    {spv::OpImageQueryFormat, spv::OpImageQuerySamples, kTraps},
+    {spv::OpImageSparseSampleImplicitLod, spv::OpImageSparseDrefGather, kTraps},
+    only(spv::OpImageTexelPointer, kTraps),
+    {spv::OpConvertUToImageNV, spv::OpConvertSampledImageToUNV, kTraps},
+    {spv::OpAccessChain, spv::OpArrayLength, kTraps},
+    {spv::OpPtrEqual, spv::OpPtrDiff, kTraps},
+    {newer::kOpUntypedAccessChain, newer::kOpUntypedInBoundsAccessChain, kTraps},
+    {newer::kOpCreateTensorLayout, newer::kOpTensorViewSetStride, kTraps},
+    only(newer::kOpTensorViewSetClip, kTraps),
+    only(newer::kOpTensorLayoutSetBlockSize, kTraps),
 
-    only(spv::OpImageRead, Effect::reads),
-    only(spv::OpImageSparseRead, Effect::reads),
-    only(spv::OpIsHelperInvocationEXT, Effect::reads),
-    only(spv::OpRayQueryGetIntersectionTypeKHR, Effect::reads),
-    {spv::OpRayQueryGetRayTMinKHR, spv::OpRayQueryGetIntersectionWorldToObjectKHR, Effect::reads},
+    {spv::OpGroupNonUniformElect, spv::OpGroupNonUniformLogicalXor, kConvergent},
+    {spv::OpGroupAll, spv::OpGroupSMax, kConvergent},
+    {spv::OpSubgroupBallotKHR, spv::OpSubgroupFirstInvocationKHR, kConvergent},
+    {spv::OpSubgroupAllKHR, spv::OpSubgroupReadInvocationKHR, kConvergent},
+    only(newer::kOpCooperativeMatrixMulAdd, kConvergent),
+
+    only(spv::OpImageRead, kTraps | kReads),
+    only(spv::OpImageSparseRead, kTraps | kReads),
+    only(spv::OpIsHelperInvocationEXT, kTraps | kReads),
+    only(spv::OpRayQueryGetIntersectionTypeKHR, kTraps | kReads),
+    {spv::OpRayQueryGetRayTMinKHR, spv::OpRayQueryGetIntersectionWorldToObjectKHR, kTraps | kReads},
+
+    {spv::OpLoad, spv::OpCopyMemorySized, kAccesses},
+    only(spv::OpImageWrite, kAccesses),
+    {spv::OpAtomicLoad, spv::OpAtomicXor, kAccesses},
+    {spv::OpAtomicFMinEXT, spv::OpAtomicFMaxEXT, kAccesses},
+    only(spv::OpAtomicFAddEXT, kAccesses),
+    {spv::OpEmitVertex, spv::OpEndStreamPrimitive, kAccesses},
+    {spv::OpRayQueryInitializeKHR, spv::OpRayQueryProceedKHR, kAccesses},
+    only(spv::OpMemoryBarrier, kReads | kWrites),
+    only(spv::OpControlBarrier, kConvergent | kReads | kWrites),
+    {newer::kOpCooperativeMatrixLoad, newer::kOpCooperativeMatrixStore, kConvergent | kAccesses},
 };
+
+Effects core_effects(uint32_t opcode) {
+  for (const EffectRange& range : kEffects) {
+    if (opcode >= range.first && opcode <= range.last) return range.effects;
+  }
+  return kUnknown;
+}
+
+Effects glsl_effects(uint32_t number) {
+  switch (number) {
+    case GLSLstd450Modf:
+    case GLSLstd450Frexp: return kAccesses;
+    case GLSLstd450InterpolateAtCentroid:
+    case GLSLstd450InterpolateAtSample:
+    case GLSLstd450InterpolateAtOffset: return kTraps;
+    default: return kPure;
+  }
+}
 
 }  // namespace
 
-Effect core_effect(uint32_t opcode) {
-  for (const EffectRange& range : kEffects) {
-    if (opcode >= range.first && opcode <= range.last) return range.effect;
+Effects default_effects(const Module& module, const Carried& inst) {
+  if (inst.opcode != spv::OpExtInst) return core_effects(inst.opcode);
+  switch (instruction_set_of(module, inst.operands[0])) {
+    case ExtendedSet::glsl: return glsl_effects(inst.operands[1].word);
+    case ExtendedSet::debug_info: return kDebug;
+    default: return kUnknown;
   }
-  return Effect::unknown;
 }
 
-Effect glsl_effect(uint32_t number) {
-  switch (number) {
-    case GLSLstd450Modf:
-    case GLSLstd450Frexp: return Effect::unknown;
-    case GLSLstd450InterpolateAtCentroid:
-    case GLSLstd450InterpolateAtSample:
-    case GLSLstd450InterpolateAtOffset: return Effect::guarded;
-    default: return Effect::pure;
-  }
+bool reads_texels(uint32_t opcode) {
+  return (opcode >= spv::OpImageSampleImplicitLod && opcode <= spv::OpImageRead) ||
+         (opcode >= spv::OpImageSparseSampleImplicitLod && opcode <= spv::OpImageSparseDrefGather) ||
+         opcode == spv::OpImageSparseRead;
 }
 
 bool ends_block(uint32_t opcode) {

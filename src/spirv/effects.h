@@ -1,12 +1,15 @@
-// What the optimizer may assume of the instructions that the IR carries. The grammar does not say.
+// The effects of the instructions that the IR carries. The grammar does not give them.
 #pragma once
 
-#include "ir/carried.h"
+#include "ir/module.h"
 
 namespace satura {
 
-Effect core_effect(uint32_t opcode);
-Effect glsl_effect(uint32_t number);
+// What the opcode alone says. Throws InvalidInput if an OpExtInst names no instruction set.
+Effects default_effects(const Module& module, const Carried& inst);
+
+// Samples, fetches, gathers and reads, as against queries.
+bool reads_texels(uint32_t opcode);
 
 bool ends_block(uint32_t opcode);
 

@@ -40,8 +40,10 @@ class ModuleReader {
       if (line != nullptr)
         module_.functions[context_.function(code[0].result)].annotations.push_back(carry(*line));
     }
-    const ModuleTerms terms(module_);
-    for (const auto& [code, line] : functions_) read_body(context_, terms, code);
+    const FloatModes modes(module_);
+    MemoryOrder order(context_);
+    for (const auto& [code, line] : functions_) order.note_declarations(code);
+    for (const auto& [code, line] : functions_) read_body(context_, modes, order, code);
     context_.place = nullptr;
     callees_first(module_);
   }

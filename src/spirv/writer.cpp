@@ -170,7 +170,7 @@ class ModuleWriter {
 
 }  // namespace
 
-std::vector<uint32_t> write_spirv(Module& module, Unused unused) {
+std::vector<uint32_t> write_placed(Module& module, Unused unused) {
   return ModuleWriter(module, unused).write();
 }
 

@@ -3,16 +3,13 @@
 #include <cstdint>
 #include <vector>
 
-#include "ir/module.h"
+#include "ir/liveness.h"
 
 namespace satura {
 
-enum class Unused : uint8_t {
-  keep,  // Writes every instruction and declaration that it can, each where it stands.
-  drop,  // Writes only what is needed, and chooses the place of each floating value.
-};
-
-// Rewrites the module's control flow into the shapes that SPIR-V has. Throws Unsupported.
-std::vector<uint32_t> write_spirv(Module& module, Unused unused);
+// Emits each instruction where it stands, so the code must be placed and its exits lowered: see
+// `write_spirv`. It changes no function, and only adds the types and constants that the encoding needs.
+// Throws Unsupported.
+std::vector<uint32_t> write_placed(Module& module, Unused unused);
 
 }  // namespace satura

@@ -61,18 +61,8 @@ Carried default_memory_model() {
           {Operand::literal(spv::AddressingModelLogical), Operand::literal(spv::MemoryModelGLSL450)}};
 }
 
-Effect default_effect(const Module& module, const Carried& inst) {
-  if (inst.opcode != spv::OpExtInst) return core_effect(inst.opcode);
-  switch (instruction_set_of(module, inst.operands[0])) {
-    case ExtendedSet::glsl: return glsl_effect(inst.operands[1].word);
-    case ExtendedSet::debug_info: return Effect::debug;
-    default: return Effect::unknown;
-  }
-}
-
 bool is_guarded_by_default(const Module& module, const Inst& inst) {
-  if (inst.op == Op::carried) return module.forms[inst.form()].effect != Effect::pure;
-  return inst.op == Op::load || has(inst.op, kTraps);
+  return !has(inst.op, kPinned) && inst.op != Op::access && !module.declared_effects(inst).empty();
 }
 
 size_t implied_operands(uint32_t opcode) {

@@ -46,16 +46,25 @@ constexpr auto kFlagWords = std::to_array<FlagWord>({
     {"signed", flag::kSigned},
 });
 
-// In the order of Effect.
-constexpr auto kEffectWords =
-    std::to_array<std::string_view>({"pure", "guarded", "convergent", "reads", "debug", "unknown"});
+// A word that stands for several effects comes before its parts.
+constexpr auto kEffectWords = std::to_array<std::pair<std::string_view, Effects>>({
+    {"unknown", effect::kUnknown},
+    {"guarded", effect::kTraps | effect::kReadsNeighbours},
+    {"traps", effect::kTraps},
+    {"neighbours", effect::kReadsNeighbours},
+    {"convergent", effect::kConvergent},
+    {"reads", effect::kReads},
+    {"writes", effect::kWrites},
+    {"ends", effect::kEndsInvocation},
+    {"debug", effect::kDebug},
+    {"pure", Effects()},
+});
 
 // What a module has if its text does not say.
 constexpr uint32_t kDefaultSpirvVersion = 0x10600;
 std::vector<uint32_t> default_capabilities();
 Carried default_memory_model();
 
-Effect default_effect(const Module& module, const Carried& inst);
 bool is_guarded_by_default(const Module& module, const Inst& inst);
 
 // How many leading operands an instruction in brackets leaves out, because its place implies them.

@@ -6,13 +6,13 @@
 #include <cmath>
 #include <string>
 
+#include "api/write.h"
 #include "check/layout.h"
 #include "eval/evaluate.h"
 #include "eval/evaluate_cells.h"
 #include "eval/numbers.h"
 #include "ir/type_name.h"
 #include "rules/licence.h"
-#include "spirv/writer.h"
 #include "support/format.h"
 #include "tests/device/lavapipe.h"
 #include "tests/support/tools.h"

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "api/pipeline.h"
+#include "api/write.h"
 #include "check/interpreter.h"
-#include "spirv/writer.h"
 #include "support/format.h"
 #include "tests/device/lavapipe.h"
 #include "tests/support/property.h"

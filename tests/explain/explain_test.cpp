@@ -6,7 +6,6 @@
 #include "explain/phrasing.h"
 #include "explain/recorder.h"
 #include "explain/replay.h"
-#include "passes/dead_code.h"
 #include "simplify/builder.h"
 #include "spirv/reader.h"
 #include "tests/support/tools.h"
@@ -70,7 +69,6 @@ Explanation explain(Module module, Level level = Level::saturate) {
   run_pipeline(module, {.level = level, .rules = &rules, .on_search = [&](const Search& search) {
                           replayer.replay(search);
                         }});
-  remove_dead_code(module);
   return replayer.explain(module);
 }
 

@@ -6,9 +6,8 @@
 #include <filesystem>
 
 #include "api/pipeline.h"
-#include "passes/dead_code.h"
+#include "api/write.h"
 #include "spirv/reader.h"
-#include "spirv/writer.h"
 #include "tests/files/test_file.h"
 #include "tests/support/compare.h"
 #include "tests/support/tools.h"
@@ -77,7 +76,6 @@ class FileTest : public testing::Test {
       Module after = parse_module(file_.text);
       run_pipeline(after,
                    {.level = level, .verify_each_pass = true, .out_of_ssa = file_.has_flag("--out-of-ssa")});
-      if (level != Level::none) remove_dead_code(after);
       check_output(level, print_module(after));
       through_text(after);
       compare(before, after);

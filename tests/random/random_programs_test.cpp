@@ -7,11 +7,11 @@
 #include <string>
 
 #include "api/pipeline.h"
+#include "api/write.h"
 #include "check/compare.h"
 #include "ir/spirv_names.h"
 #include "ir/verify.h"
 #include "spirv/reader.h"
-#include "spirv/writer.h"
 #include "tests/support/property.h"
 #include "tests/support/soak.h"
 #include "tests/support/tools.h"

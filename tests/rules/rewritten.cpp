@@ -4,7 +4,6 @@
 
 #include "api/pipeline.h"
 #include "ir/type_name.h"
-#include "passes/dead_code.h"
 #include "rules/rule_set.h"
 #include "support/format.h"
 #include "text/parser.h"
@@ -27,7 +26,6 @@ Rewritten rewritten(std::string_view file_name, std::string_view rules, std::str
   set.set_options(options);
   Rulebook rulebook(set.tables(), set.tables().rules.size());
   run_pipeline(module, {.level = Level::simplify, .verify_each_pass = true, .rules = &rulebook});
-  remove_dead_code(module);
   result.text = print_module(module);
   for (const auto& [name, count] : rulebook.counts()) result.counts.emplace_back(name, count);
   result.warnings.insert(result.warnings.end(), rulebook.warnings().begin(), rulebook.warnings().end());

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "ir/spirv_names.h"
+#include "spirv/effects.h"
 #include "spirv/reader.h"
 #include "tests/support/random_values.h"
 #include "tests/support/tools.h"
@@ -264,8 +265,9 @@ class FunctionWriter {
         args);
   }
 
-  void carry(uint32_t opcode, Type result, Effect effect, const std::vector<Value>& args) {
-    FormInfo form{.inst = {.opcode = opcode}, .result = result, .effect = effect};
+  void carry(uint32_t opcode, Type result, const std::vector<Value>& args) {
+    FormInfo form{.inst = {.opcode = opcode}, .result = result};
+    form.effects = default_effects(module_, form.inst);
     for (const Value arg : args) form.inst.operands.push_back(Operand::value(function_.body[arg].type));
     values_.add(
         {.op = Op::carried, .flags = flag::kGuarded, .type = result, .imm = module_.forms.intern(form).index},
@@ -275,18 +277,17 @@ class FunctionWriter {
   void carried() {
     const auto number = [&](uint32_t value) { return values_.splat(i32(), value); };
     if (choices_.one_in(2)) {
-      carry(spv::OpAtomicIAdd, i32(), Effect::unknown,
+      carry(spv::OpAtomicIAdd, i32(),
             {result_slot(false), number(spv::ScopeDevice), number(0), values_.pick(i32())});
     } else if (!is_fragment() && choices_.one_in(2)) {
-      carry(spv::OpGroupNonUniformBroadcastFirst, i32(), Effect::convergent,
-            {number(spv::ScopeSubgroup), values_.pick(i32())});
+      carry(spv::OpGroupNonUniformBroadcastFirst, i32(), {number(spv::ScopeSubgroup), values_.pick(i32())});
     } else if (is_fragment()) {
       const Type type = module_.types.numeric(Sort::floating, 32, 1 + choices_.below(2));
-      carry(spv::OpDPdx, type, Effect::guarded, {values_.pick(type)});
+      carry(spv::OpDPdx, type, {values_.pick(type)});
     } else {
       constexpr uint32_t kSemantics =
           uint32_t{spv::MemorySemanticsAcquireReleaseMask} | spv::MemorySemanticsWorkgroupMemoryMask;
-      carry(spv::OpControlBarrier, {}, Effect::unknown,
+      carry(spv::OpControlBarrier, {},
             {number(spv::ScopeWorkgroup), number(spv::ScopeWorkgroup), number(kSemantics)});
     }
   }

@@ -6,13 +6,13 @@
 
 #include "api/rule_options.h"
 #include "api/transform.h"
+#include "api/write.h"
 #include "common/load.h"
 #include "common/module_file.h"
 #include "common/system.h"
 #include "common/verdict.h"
 #include "passes/preserve.h"
 #include "spirv/reader.h"
-#include "spirv/writer.h"
 #include "support/error.h"
 #include "text/printer.h"
 

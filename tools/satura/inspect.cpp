@@ -10,7 +10,6 @@
 #include "common/system.h"
 #include "common/verdict.h"
 #include "explain/recorder.h"
-#include "passes/dead_code.h"
 #include "support/error.h"
 #include "text/printer.h"
 
@@ -45,7 +44,6 @@ void optimize_in_place(Module& module, const Options& options, ChosenRules& rule
   rules.rulebook().witness = recorder;
   if (recorder != nullptr) pipeline.on_search = [recorder](const Search& search) { recorder->note(search); };
   run_pipeline(module, pipeline);
-  if (pipeline.level != Level::none) remove_dead_code(module);
   for (const std::string& warning : rules.warnings()) report("warning", warning);
 }
 

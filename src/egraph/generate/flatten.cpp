@@ -122,10 +122,8 @@ std::optional<Scale> Flattener::constant_at(const Factor& view) const {
 }
 
 bool Flattener::is_multiple_of_whole_number(Value node) const {
-  return graph_[node].op == Op::fmul && std::ranges::any_of(graph_[node].args(), [&](Value arg) {
-           const Op op = graph_[arg].op;
-           return (op >= Op::ffloor && op <= Op::fround_even) || op == Op::s2f || op == Op::u2f;
-         });
+  return graph_[node].op == Op::fmul &&
+         std::ranges::any_of(graph_[node].args(), [&](Value arg) { return has(graph_[arg].op, kRounds); });
 }
 
 // The operands of a difference may be large and close, as two points of a world are, or the depths of

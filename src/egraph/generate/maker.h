@@ -4,18 +4,12 @@
 #include <optional>
 
 #include "egraph/graph.h"
+#include "ir/scalar.h"
 
 namespace satura {
 
 // Generators leave wider vectors, which only IR text can have, as they are.
 constexpr uint32_t kWidestVector = 4;
-
-struct ValueLane {
-  bool operator==(const ValueLane&) const = default;
-
-  Value value;
-  uint32_t index = 0;
-};
 
 // Whether the node's flags, and the module's float modes, allow any regrouping.
 bool may_regroup(const Graph& graph, Value node);

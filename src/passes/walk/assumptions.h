@@ -19,7 +19,7 @@ class Assumptions {
   Value constant_for(Value value) {
     if (assumed_.empty()) return {};
     if (constants_.contains(value) && constants_[value]) return constants_[value];
-    return body_[value].op >= Op::ieq && body_[value].op < Op::isnan ? decide_comparison(value) : Value();
+    return has(body_[value].op, kCompares) ? decide_comparison(value) : Value();
   }
 
   size_t mark() const { return assumed_.size(); }

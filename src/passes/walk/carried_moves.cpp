@@ -11,8 +11,8 @@ namespace satura {
 bool is_carried_select(const Module& module, const Inst& inst) {
   const FormInfo& form = module.forms[inst.form()];
   // Nothing has checked the types of a carried instruction against each other.
-  return form.inst.opcode == spv::OpSelect && form.effect != Effect::unknown && inst.arg_count == 3 &&
-         is_same_value_type(module.types, Type(form.inst.operands[1].word), inst.type);
+  return form.inst.opcode == spv::OpSelect && !form.effects.has_any(effect::kObservable) &&
+         inst.arg_count == 3 && is_same_value_type(module.types, Type(form.inst.operands[1].word), inst.type);
 }
 
 Value choose(Builder& builder, std::span<const Value> args) {

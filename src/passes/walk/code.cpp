@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/pointers.h"
+#include "ir/post_order.h"
 #include "ir/spirv_names.h"
 #include "passes/debug_bindings.h"
 #include "passes/walk/carried_moves.h"
@@ -28,18 +29,19 @@ Code::Code(Module& module, const Body& old, Body& body, Rulebook& rules, const L
 
 // NOLINTBEGIN(misc-no-recursion): a value is rebuilt on demand only once its arguments are at hand.
 void Code::rebuild_on_demand(Value old) {
-  for (Values wanted = {old}; !is_at_hand(old);) {
-    const Value value = wanted.back();
-    const size_t size = wanted.size();
-    if (!is_at_hand(value)) {
-      if (old_[value].is_pinned()) fail<InternalError>("a pinned value is used outside its region");
-      for (size_t i = 0; i < old_[value].arg_count; ++i) {
-        if (is_read(value, i) && !is_at_hand(old_[value].arg(i))) wanted.push_back(old_[value].arg(i));
-      }
-      if (wanted.size() == size) rebuild(value);
+  const auto read_operands = [&](Value value) {
+    Values operands;
+    for (size_t i = 0; i < old_[value].arg_count; ++i) {
+      if (is_read(value, i)) operands.push_back(old_[value].arg(i));
     }
-    if (wanted.size() == size) wanted.pop_back();
-  }
+    return operands;
+  };
+  post_order(
+      old, read_operands, [&](Value value) { return is_at_hand(value); },
+      [&](Value value) {
+        if (old_[value].is_pinned()) fail<InternalError>("a pinned value is used outside its region");
+        rebuild(value);
+      });
 }
 
 Value Code::operator()(Value old) {
@@ -75,8 +77,8 @@ Value Code::compute(Value old) {
     case Op::carried:
       if (const Value chosen = is_carried_select(module_, inst) ? choose(builder, args(inst)) : Value())
         return chosen;
-      return opaque(inst, module_.forms[inst.form()].effect);
-    case Op::call: return opaque(inst, module_.functions[inst.callee()].effect);
+      return opaque(inst);
+    case Op::call: return opaque(inst);
     default: break;
   }
   if (inst.arg_count > kMaxArity) return builder.build(inst, args(inst));
@@ -155,11 +157,13 @@ void Code::store(const Inst& inst) {
   }
 }
 
-Value Code::opaque(const Inst& inst, Effect effect) {
-  if (effect <= Effect::guarded) return builder.build(inst, args(inst));
-  if (effect == Effect::convergent) return convergent(inst);
+// A call or a carried instruction.
+Value Code::opaque(const Inst& inst) {
+  const Effects effects = module_.declared_effects(inst);
+  if (effects.has_only(effect::kShareable)) return builder.build(inst, args(inst));
+  if (effects.has_only(effect::kShareable | effect::kConvergent)) return convergent(inst);
   memory.expose();
-  if (effect == Effect::unknown) {
+  if (effects.has_any(effect::kObservable)) {
     memory.forget(kAllMemory);
     convergent_.clear();
   }
@@ -211,7 +215,8 @@ uint64_t Code::written_by(HandleRange<Value> values) const {
   uint64_t mask = 0;
   for (const Value value : values) {
     const Inst& inst = old_[value];
-    if (live_[value] == 0 || !has_side_effect(module_, inst)) continue;
+    if (live_[value] == 0 || !module_.declared_effects(inst).has_any(effect::kObservable)) continue;
+    if (is_terminator(inst.op)) continue;
     if (inst.op != Op::store || inst.flags.has(flag::kOrdered)) return kAllMemory;
     const PlaceId place = locals.target(inst.arg(0)).place;
     if (!place) {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "passes/cloner.h"
+#include "ir/cloner.h"
 #include "passes/walk/assumptions.h"
 #include "passes/walk/lane_loads.h"
 #include "passes/walk/variables.h"
@@ -53,7 +53,7 @@ class Code {
   Value local_pointer(Value old);
   Value load(const Inst& inst);
   void store(const Inst& inst);
-  Value opaque(const Inst& inst, Effect effect);
+  Value opaque(const Inst& inst);
   Value convergent(const Inst& inst);
   Value swizzle(Value old);
   bool is_read(Value old, size_t arg) const {

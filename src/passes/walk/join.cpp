@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/pointers.h"
+#include "analysis/effects.h"
 #include "ir/scalar.h"
 #include "support/last_first.h"
 
@@ -44,10 +44,7 @@ Value Join::store_before(Value position) const {
     const Inst& inst = body_[value];
     if (inst.flags.has(flag::kOrdered)) return {};
     if (inst.op == Op::store) return value;
-    const bool is_harmless = !inst.is_pinned() || is_arithmetic(inst.op) ||
-                             (inst.op == Op::load && is_read_only(module, body_, inst.arg(0))) ||
-                             (inst.op == Op::carried && module.forms[inst.form()].effect == Effect::guarded);
-    if (!is_harmless) return {};
+    if (inst.is_pinned() && !is_merely_guarded(module, body_, inst)) return {};
   }
   return {};
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/pointers.h"
-#include "ir/opaque_types.h"
 #include "ir/spirv_names.h"
 #include "support/last_first.h"
 
@@ -84,11 +83,7 @@ Value KnownMemory::load(Inst inst, Value pointer) {
     forget(kAllMemory);
     return builder_.append(inst, std::array{pointer});
   }
-  if (is_read_only(module_, body_, pointer)) {
-    if (is_handle(module_.types[inst.type]) || can_load_anywhere(module_, body_, pointer))
-      inst.flags -= flag::kGuarded;
-    return builder_.build(inst, {pointer});
-  }
+  if (is_read_only(module_, body_, pointer)) return builder_.build(inst, {pointer});
   if (const Value known = known_value(pointer); known && body_[known].type == inst.type) {
     // A full value may stand for a relaxed one, but not the other way round.
     if (body_[known].op == Op::load && !inst.flags.has(flag::kRelaxed) && body_[known].arg(0) == pointer) {
@@ -140,7 +135,9 @@ bool KnownMemory::store_through_vector(const Inst& inst, Value pointer, Value va
   LaneMap lanes;
   for (const Fact& earlier : unread_) {
     if (!may_overlap(module_, body_, earlier.pointer, vector)) continue;
-    if (!always_follows(earlier.since)) {
+    // In `v.x = a; v[k] = b; use(v[j]); v.y = c;` the first store is unread, but no longer says what v.x
+    // holds.
+    if (!always_follows(earlier.since) || value_at_.grow_to(earlier.pointer) != earlier.value) {
       std::ranges::fill(sources, Value());
     } else if (earlier.pointer == vector) {
       std::ranges::fill(sources, earlier.value);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/pointers.h"
 #include "ir/opaque_types.h"
 #include "passes/legalize.h"
 
@@ -61,10 +62,9 @@ void Locals::divide(Value value, const std::vector<Global>& owned) {
     }
     default: break;
   }
-  const bool is_plain_access =
-      (inst.op == Op::load || inst.op == Op::store) && !inst.flags.has(flag::kOrdered);
-  for (const Value arg : inst.args().subspan(is_plain_access ? 1 : 0)) {
-    if (const PlaceId place = targets_[arg].place) places_[place].memory = place;
+  for (size_t i = 0; i < inst.arg_count; ++i) {
+    const PlaceId place = targets_[inst.arg(i)].place;
+    if (place && escapes_through(module_, inst, i)) places_[place].memory = place;
   }
 }
 

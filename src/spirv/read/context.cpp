@@ -105,6 +105,15 @@ bool ReadContext::is_decorated(uint32_t id) const {
   return false;
 }
 
+bool ReadContext::has_decoration(uint32_t id, uint32_t decoration) const {
+  for (uint32_t at = ids_[id].first_note; at != 0; at = notes_[at].next) {
+    const Instruction& note = *notes_[at].inst;
+    if (note.opcode() == spv::OpDecorate && note.operands.size() > 1 && note.operands[1] == decoration)
+      return true;
+  }
+  return false;
+}
+
 std::optional<uint32_t> ReadContext::sole_decoration(uint32_t id) const {
   const Note& note = notes_[ids_[id].first_note];
   const bool is_sole = note.inst != nullptr && note.next == 0 && !note.member &&

@@ -56,6 +56,7 @@ class ReadContext {
   void apply_group(const Instruction& inst);
   bool has_notes(uint32_t id) const { return ids_[id].first_note != 0; }
   bool is_decorated(uint32_t id) const;
+  bool has_decoration(uint32_t id, uint32_t decoration) const;
   // If its only note is a decoration without operands.
   std::optional<uint32_t> sole_decoration(uint32_t id) const;
   Annotations annotations(uint32_t id);

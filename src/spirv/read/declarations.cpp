@@ -79,7 +79,9 @@ class DeclarationReader {
         if (!has_width(16) || inst_.operands.size() > 1) break;
         return {.kind = TypeKind::floating, .bits = static_cast<uint8_t>(inst_[0])};
       case spv::OpTypeVector:
-        if (inst_[1] < 2) fail("a vector needs at least two components");
+        if (inst_[1] < (context_.module().has_capability(newer::kCapabilityLongVector) ? 1 : 2))
+          fail("a vector needs at least two components");
+        if (inst_[1] == 1) fail<Unsupported>("satura cannot hold a vector of one component");
         if (inst_[1] > kMaxLanes || types_[member(0)].kind == TypeKind::carried) break;
         if (!types_[member(0)].is_scalar()) fail("a vector's components must be scalars");
         return {.kind = TypeKind::vector, .count = inst_[1], .element = member(0)};

@@ -58,7 +58,7 @@ void Translator::set_position(Form line, Form scope) {
 
 bool Translator::read_debug_position(const Instruction& inst) {
   const auto form = [&] {
-    return module_.forms.intern({context_.carry(inst), context_.type(inst.type), Effect::debug});
+    return module_.forms.intern({context_.carry(inst), context_.type(inst.type), effect::kDebug});
   };
   switch (inst[1]) {
     case kDebugLine: set_position(form(), scope_); return true;

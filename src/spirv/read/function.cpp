@@ -27,13 +27,14 @@ void read_signature(ReadContext& context, std::span<const Instruction> code) {
   }
 }
 
-void read_body(ReadContext& context, const ModuleTerms& terms, std::span<const Instruction> code) {
+void read_body(ReadContext& context, const FloatModes& modes, const MemoryOrder& order,
+               std::span<const Instruction> code) {
   const Instruction& head = code[0];
   const FunctionId id = context.function(head.result);
   Function& function = context.module().functions[id];
   const size_t expected_size = code.size() + code.size() / 4;
   function.body = Body(expected_size);
-  Translator translator(context, terms, id, expected_size);
+  Translator translator(context, modes, order, id, expected_size);
 
   size_t parameter_count = 0;
   for (code = code.subspan(1); !code.empty() && code[0].opcode() != spv::OpLabel; code = code.subspan(1)) {

@@ -1,4 +1,5 @@
 // Variables, access chains, loads and stores.
+#include <algorithm>
 #include <array>
 
 #include "ir/opaque_types.h"
@@ -17,7 +18,7 @@ bool is_private(const TypeInfo& pointer) {
 Value Translator::variable(const Instruction& inst, Inst result) {
   if (inst[0] != spv::StorageClassFunction) fail("a variable in a function needs the Function storage class");
   result.op = Op::variable;
-  if (result.origin && has_decoration(module_.origins[result.origin].annotations, spv::DecorationVolatile)) {
+  if (result.origin && is_volatile_or_coherent(module_.origins[result.origin].annotations)) {
     result.flags |= flag::kOrdered;
   }
   if (inst.operands.size() == 1) return add(result);
@@ -36,14 +37,25 @@ Value Translator::access(const Instruction& inst, Inst result) {
 }
 
 Flags Translator::access_flags(Value pointer) const {
-  while (body_[pointer].op == Op::access || body_[pointer].op == Op::copy) pointer = body_[pointer].arg(0);
-  const Inst& root = body_[pointer];
-  if (root.op == Op::variable) return root.flags & flag::kOrdered;
-  if (!terms_.has_ordered_memory()) return {};
-  // A pointer of unknown origin may lead to any of that memory.
-  const bool is_ordered =
-      root.op == Op::global ? terms_.is_ordered(root.global()) : !is_private(type_of(pointer));
-  return is_ordered ? flag::kOrdered : Flags();
+  return order_.is_ordered(body_[root_of(body_, pointer)]) ? flag::kOrdered : Flags();
+}
+
+// What a sample, fetch or read of texels does beyond its opcode's effects.
+Effects Translator::texel_effects(const FormInfo& form, Value image) const {
+  constexpr uint32_t kCommunicates = uint32_t{spv::ImageOperandsMakeTexelVisibleMask} |
+                                     spv::ImageOperandsNonPrivateTexelMask |
+                                     spv::ImageOperandsVolatileTexelMask;
+  // Only ids come before the mask of image operands.
+  const auto mask = std::ranges::find(form.inst.operands, Operand::Kind::literal, &Operand::kind);
+  const bool is_storage = form.inst.opcode == spv::OpImageRead || form.inst.opcode == spv::OpImageSparseRead;
+  const Inst& origin = body_[origin_of_image(module_, body_, image)];
+  if ((mask != form.inst.operands.end() && (mask->word & kCommunicates) != 0) ||
+      ((is_storage || origin.op == Op::global) && order_.is_ordered(origin)))
+    return effect::kReads | effect::kWrites;
+  const bool is_aliased =
+      origin.op == Op::global &&
+      has_decoration(module_.globals[origin.global()].annotations, spv::DecorationAliased);
+  return is_aliased ? effect::kReads : Effects();
 }
 
 Value Translator::load_or_store(const Instruction& inst, Inst result) {

@@ -136,7 +136,7 @@ class Structurizer {
     state_[id].loop = open_.back();
     continue_at(header.merge, id);
     if (header.continue_target != id && graph_[header.continue_target].is_reached()) {
-      open(Op::block);
+      open(Op::block, kEndsAtContinue);
       continue_at(header.continue_target, id);
     }
     return params;

@@ -17,10 +17,11 @@ using Kind = Definition::Kind;
 
 }  // namespace
 
-Translator::Translator(ReadContext& context, const ModuleTerms& terms, FunctionId function,
-                       size_t expected_size)
+Translator::Translator(ReadContext& context, const FloatModes& modes, const MemoryOrder& order,
+                       FunctionId function, size_t expected_size)
     : context_(context),
-      terms_(terms),
+      modes_(modes),
+      order_(order),
       module_(context.module()),
       function_(function),
       body_(module_.functions[function].body) {
@@ -42,6 +43,8 @@ Value Translator::add_param(const Instruction& inst) {
   Inst param = describe(inst, is_modelled);
   if (!param.type) fail("%{} cannot be void", inst.result);
   param.op = Op::param;
+  if (param.origin && is_volatile_or_coherent(module_.origins[param.origin].annotations))
+    param.flags |= flag::kOrdered;
   return add(param);
 }
 
@@ -97,7 +100,7 @@ void Translator::translate(const Instruction& inst) {
   const Inst described = describe(inst, is_modelled);
   const bool keeps_decorations = inst.opcode() == spv::OpVariable;
   Value result = is_modelled || keeps_decorations ? translate_modelled(inst, described) : Value();
-  if (!result) result = carry(inst, described, is_modelled ? effect_of(inst) : Effect::unknown);
+  if (!result) result = carry(inst, described, is_modelled);
   if (inst.result != 0) bind(inst, result);
 }
 
@@ -163,9 +166,9 @@ Value Translator::arithmetic(Op op, Inst result, std::span<const uint32_t> ids, 
 
   const bool is_float = type.sort == Sort::floating || first.sort == Sort::floating;
   if (is_float && !result.flags.has_any(flag::kPrecise | flag::kExplicitMode)) {
-    result.flags |= terms_.float_freedoms(result.type) & terms_.float_freedoms(body_[args[0]].type);
+    result.flags |= modes_.freedoms(result.type) & modes_.freedoms(body_[args[0]].type);
   }
-  if (has(op, kTraps)) result.flags |= flag::kGuarded;
+  if (!module_.declared_effects(result).empty()) result.flags |= flag::kGuarded;
   return add(result, std::span(args).first(arity));
 }
 
@@ -189,32 +192,35 @@ Value Translator::call(const Instruction& inst, Inst result) {
   return add(result, args);
 }
 
-Effect Translator::effect_of(const Instruction& inst) {
-  if (inst.opcode() == spv::OpExtInst) {
-    switch (context_.instruction_set(inst[0])) {
-      case ExtendedSet::glsl: return glsl_effect(inst[1]);
-      case ExtendedSet::debug_info: return Effect::debug;
-      default: return Effect::unknown;
-    }
-  }
-  const Effect effect = core_effect(inst.opcode());
-  if (inst.opcode() != spv::OpImageRead && inst.opcode() != spv::OpImageSparseRead) return effect;
-  constexpr uint32_t kCommunicates = uint32_t{spv::ImageOperandsMakeTexelVisibleMask} |
-                                     spv::ImageOperandsNonPrivateTexelMask |
-                                     spv::ImageOperandsVolatileTexelMask;
-  const bool is_ordered =
-      terms_.has_ordered_memory() || (inst.operands.size() > 2 && (inst[2] & kCommunicates) != 0);
-  return is_ordered ? Effect::unknown : effect;
+Effects Translator::effects_of(const FormInfo& form, std::span<const Value> args) const {
+  Effects effects = default_effects(module_, form.inst);
+  const bool has_value = form.result && module_.types[form.result].kind != TypeKind::void_;
+  // Debug information is dropped freely, so what claims to give a value cannot count as such.
+  if (effects.has(effect::kDebug)) return has_value ? effect::kUnknown : effects;
+  if (args.empty()) return effects;
+
+  // A load through an untyped pointer is carried. One from a descriptor heap is like that of any descriptor.
+  const bool gives_handle = has_value && is_handle(module_.types[form.result]);
+  const std::vector<Operand>& pointer = type_of(args[0]).carried.operands;
+  if (form.inst.opcode == spv::OpLoad && gives_handle && form.inst.operands.size() == 1 && !pointer.empty() &&
+      pointer[0] == Operand::literal(spv::StorageClassUniformConstant))
+    return effect::kTraps;
+
+  if (reads_texels(form.inst.opcode)) effects |= texel_effects(form, args[0]);
+  const bool is_cooperative =
+      (has_value && is_cooperative_matrix(module_.types[form.result])) ||
+      std::ranges::any_of(args, [&](Value arg) { return is_cooperative_matrix(type_of(arg)); });
+  return is_cooperative ? effects | effect::kConvergent : effects;
 }
 
-Value Translator::carry(const Instruction& inst, Inst result, Effect effect) {
+// What is not modelled has a decoration that may mean anything.
+Value Translator::carry(const Instruction& inst, Inst result, bool is_modelled) {
   if (inst.spec->has_result && !inst.spec->has_type) fail("it cannot stand inside a function");
   FormInfo form{.inst = {.opcode = inst.opcode()},
                 .result = inst.spec->has_type ? context_.type(inst.type) : Type()};
   const auto is_id = grammar::find_ids(inst.spec->operands, inst.operands);
   SmallVector<Value> args;
   form.inst.operands.reserve(is_id.size());
-  bool is_cooperative = result.type && is_cooperative_matrix(module_.types[result.type]);
   for (size_t i = 0; i < is_id.size(); ++i) {
     const Definition* entry = is_id[i] != 0 ? &context_.definition(inst[i]) : nullptr;
     if (entry == nullptr) {
@@ -223,18 +229,15 @@ Value Translator::carry(const Instruction& inst, Inst result, Effect effect) {
                (entry->declared && module_.types[entry->declared].kind != TypeKind::void_)) {
       args.push_back(value(inst[i]));
       form.inst.operands.push_back(Operand::value(entry->declared));
-      is_cooperative |= is_cooperative_matrix(type_of(args.back()));
     } else {
       form.inst.operands.push_back(context_.module_operand(inst[i]));
     }
   }
-  // Debug information is dropped freely, so what claims to give a value cannot count as such.
-  if (effect == Effect::debug && result.type) effect = Effect::unknown;
-  form.effect = is_cooperative ? std::max(effect, Effect::convergent) : effect;
+  if (is_modelled) form.effects = effects_of(form, args);
 
   result.op = ends_block(inst.opcode()) ? Op::halt : Op::carried;
   result.imm = module_.forms.intern(form).index;
-  if (result.op == Op::carried && form.effect != Effect::pure) result.flags |= flag::kGuarded;
+  if (result.op == Op::carried && !module_.declared_effects(result).empty()) result.flags |= flag::kGuarded;
   return add(result, args);
 }
 
@@ -248,7 +251,7 @@ void Translator::terminate(const Instruction& inst) {
     }
     case spv::OpUnreachable: add({.op = Op::unreachable}); break;
     case spv::OpKill: add({.op = Op::discard}); break;
-    default: carry(inst, {}, Effect::unknown);
+    default: carry(inst, {}, false);
   }
 }
 

@@ -4,13 +4,15 @@
 #include <span>
 
 #include "spirv/read/context.h"
-#include "spirv/read/module_terms.h"
+#include "spirv/read/float_modes.h"
+#include "spirv/read/memory_order.h"
 
 namespace satura {
 
 class Translator {
  public:
-  Translator(ReadContext& context, const ModuleTerms& terms, FunctionId function, size_t expected_size);
+  Translator(ReadContext& context, const FloatModes& modes, const MemoryOrder& order, FunctionId function,
+             size_t expected_size);
 
   // Anything but a phi, a merge instruction or a terminator.
   void translate(const Instruction& inst);
@@ -43,8 +45,8 @@ class Translator {
   Value arithmetic(Op op, Inst result, std::span<const uint32_t> ids, bool is_swapped = false);
   Value extended(const Instruction& inst, const Inst& result);
   Value call(const Instruction& inst, Inst result);
-  Value carry(const Instruction& inst, Inst result, Effect effect);
-  Effect effect_of(const Instruction& inst);
+  Value carry(const Instruction& inst, Inst result, bool is_modelled);
+  Effects effects_of(const FormInfo& form, std::span<const Value> args) const;
 
   // memory.cpp
   Value variable(const Instruction& inst, Inst result);
@@ -52,6 +54,7 @@ class Translator {
   Value load_or_store(const Instruction& inst, Inst result);
   Value copy_memory(const Instruction& inst);
   Flags access_flags(Value pointer) const;
+  Effects texel_effects(const FormInfo& form, Value image) const;
 
   // composites.cpp
   Value shuffle(const Instruction& inst, Inst result);
@@ -63,7 +66,8 @@ class Translator {
   bool is_modelled_path(Value composite, std::span<const uint32_t> indices) const;
 
   ReadContext& context_;
-  const ModuleTerms& terms_;
+  const FloatModes& modes_;
+  const MemoryOrder& order_;
   Module& module_;
   FunctionId function_;
   Body& body_;

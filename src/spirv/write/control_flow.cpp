@@ -25,11 +25,12 @@ struct Edges {
 class ControlFlowWriter {
  public:
   ControlFlowWriter(const Module& module, const Body& body, const Constructs& constructs,
-                    const Schedule& schedule, Declarations& declarations, ValueWriter& values, uint32_t entry)
+                    const Selection& selection, Declarations& declarations, ValueWriter& values,
+                    uint32_t entry)
       : module_(module),
         body_(body),
         constructs_(constructs),
-        schedule_(schedule),
+        selection_(selection),
         declarations_(declarations),
         values_(values),
         code_(values.code),
@@ -39,10 +40,8 @@ class ControlFlowWriter {
   void run() {
     for (const Value value : body_.values()) {
       const Op op = body_[value].op;
-      if (has(op, kOpens)) {
-        for (Value hoisted = value; (hoisted = schedule_.next_hoisted(hoisted));) values_.write(hoisted);
-      }
-      if (schedule_[value] != Placement::in_place || op == Op::param || is_written_[value] != 0) continue;
+      if (is_leaf(op) || op == Op::param || selection_.is_absorbed(value) || is_written_[value] != 0)
+        continue;
       if (is_marker(op)) {
         write_marker(value);
       } else if (block_ != 0 && is_terminator(op)) {
@@ -109,7 +108,7 @@ class ControlFlowWriter {
   }
 
   Condition condition_of(const Inst& branch) {
-    const bool is_negated = schedule_[branch.arg(0)] == Placement::absorbed;
+    const bool is_negated = selection_.is_absorbed(branch.arg(0));
     return {values_.id(is_negated ? body_[branch.arg(0)].arg(0) : branch.arg(0)), is_negated};
   }
 
@@ -131,12 +130,10 @@ class ControlFlowWriter {
   }
 
   Ids edge_args(Value edge) {
-    const HandleRange<Value> params = constructs_.params_of(edge);
+    const HandleRange<Value> params = edge_params(body_, edge);
     Ids args;
-    for (size_t i = 0; i < params.size(); ++i) {
-      if (schedule_.is_needed(params[i]))
-        args.push_back(values_.id(body_[edge].arg(i), values_.sign(params[i])));
-    }
+    for (size_t i = 0; i < params.size(); ++i)
+      args.push_back(values_.id(body_[edge].arg(i), values_.sign(params[i])));
     return args;
   }
 
@@ -144,7 +141,6 @@ class ControlFlowWriter {
     size_t column = 0;
     SmallVector<Value> phis;
     for (const Value param : body_.params(marker)) {
-      if (!schedule_.is_needed(param)) continue;
       ++column;
       Ids pairs;
       bool is_one_value = true;
@@ -194,7 +190,7 @@ class ControlFlowWriter {
 
   // The exit that is all there is to an arm, or none.
   Value lone_exit(Value marker) const {
-    if (schedule_.has_code(marker)) return {};
+    if (selection_.has_code(marker)) return {};
     Value last = marker.next();
     while (!is_terminator(body_[last].op) && !is_marker(body_[last].op)) last = last.next();
     return body_[last].op == Op::exit ? last : Value();
@@ -206,7 +202,7 @@ class ControlFlowWriter {
     const std::array exits = {lone_exit(opener), lone_exit(inst.link())};
     if (writing == Writing::latch) {
       open_.back().latch = opener;
-      for (const Value skipped : {exits[0], inst.link(), exits[1], constructs_.end(opener)})
+      for (const Value skipped : {exits[0], inst.link(), exits[1], body_.end_of(opener)})
         is_written_[skipped] = 1;
       return;
     }
@@ -278,7 +274,7 @@ class ControlFlowWriter {
     Ids direct_args;
     Ids pairs;
     uint32_t default_label = open.merge;
-    for (Value marker = body_[opener].link(); body_[marker].op == Op::case_; marker = body_[marker].link()) {
+    for (const Value marker : Switch(body_, opener).cases) {
       const Value before = body_.terminator_before(marker);
       const bool is_fallen_into = before && body_[before].op == Op::fallthrough;
       const Value exit = is_fallen_into || body_[marker].arg_count != 0 ? Value() : lone_exit(marker);
@@ -321,25 +317,20 @@ class ControlFlowWriter {
     open.first_phi = code_.size();
     size_t column = 0;
     for (const Value param : body_.params(opener)) {
-      if (!schedule_.is_needed(param)) continue;
       const uint32_t first = args[column++];
       code_.add(spv::OpPhi, {values_.type_id(param), values_.define(param), first, from, first, 0});
     }
-    for (const Value param : body_.params(opener)) {
-      if (schedule_.is_needed(param)) values_.write_bindings(param);
-    }
+    for (const Value param : body_.params(opener)) values_.write_bindings(param);
     header_of_ = opener;
   }
 
   // Completes the header's phis. With no `args` they keep their first values.
   void add_back_edge(const Open& loop, std::span<const uint32_t> args) {
     constexpr size_t kPhiWords = 7;
-    size_t word = loop.first_phi;
-    for (const Value param : body_.params(loop.opener)) {
-      if (!schedule_.is_needed(param)) continue;
-      if (!args.empty()) code_[word + 5] = args[(word - loop.first_phi) / kPhiWords];
+    for (size_t i = 0; i < body_[loop.opener].arg_count; ++i) {
+      const size_t word = loop.first_phi + i * kPhiWords;
+      if (!args.empty()) code_[word + 5] = args[i];
       code_[word + 6] = block_;
-      word += kPhiWords;
     }
   }
 
@@ -417,7 +408,7 @@ class ControlFlowWriter {
   const Module& module_;
   const Body& body_;
   const Constructs& constructs_;
-  const Schedule& schedule_;
+  const Selection& selection_;
   Declarations& declarations_;
   ValueWriter& values_;
   Words& code_;
@@ -433,9 +424,9 @@ class ControlFlowWriter {
 }  // namespace
 
 void write_control_flow(const Module& module, const Body& body, const Constructs& constructs,
-                        const Schedule& schedule, Declarations& declarations, ValueWriter& values,
+                        const Selection& selection, Declarations& declarations, ValueWriter& values,
                         uint32_t entry) {
-  ControlFlowWriter(module, body, constructs, schedule, declarations, values, entry).run();
+  ControlFlowWriter(module, body, constructs, selection, declarations, values, entry).run();
 }
 
 }  // namespace satura

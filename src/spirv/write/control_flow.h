@@ -7,7 +7,7 @@ namespace satura {
 
 // Every exit must be legal. The code starts inside the block labelled `entry`.
 void write_control_flow(const Module& module, const Body& body, const Constructs& constructs,
-                        const Schedule& schedule, Declarations& declarations, ValueWriter& values,
+                        const Selection& selection, Declarations& declarations, ValueWriter& values,
                         uint32_t entry);
 
 }  // namespace satura

@@ -2,7 +2,6 @@
 
 #include "ir/spirv_names.h"
 #include "spirv/write/control_flow.h"
-#include "spirv/write/lower_exits.h"
 
 namespace satura {
 namespace {
@@ -18,11 +17,10 @@ Type signature_of(Module& module, const Function& function) {
 }  // namespace
 
 void write_function(Module& module, FunctionId id, Unused unused, Declarations& declarations, Words& out) {
-  Function& function = module.functions[id];
-  Constructs constructs(function.body);
-  if (lower_exits(module, function.body, constructs)) constructs = Constructs(function.body);
-  const Schedule schedule(module, function.body, constructs, unused);
-  ValueWriter values(module, function, declarations, constructs, schedule);
+  const Function& function = module.functions[id];
+  const Constructs constructs(module, function.body);
+  const Selection selection(module, function.body, constructs, unused);
+  ValueWriter values(module, function, declarations, selection);
 
   const uint32_t result = declarations.id(id);
   for (const Carried& note : function.annotations) declarations.annotate(result, note, out);
@@ -37,7 +35,7 @@ void write_function(Module& module, FunctionId id, Unused unused, Declarations& 
     const uint32_t entry = declarations.fresh_id();
     if (function.debug_definition) values.write_debug(function.debug_definition);
     for (const Value param : function.body.parameters()) values.write_bindings(param);
-    write_control_flow(module, function.body, constructs, schedule, declarations, values, entry);
+    write_control_flow(module, function.body, constructs, selection, declarations, values, entry);
     out.add(spv::OpLabel, {entry});
     out.append(values.variables);
     out.append(values.code);

@@ -30,12 +30,11 @@ struct ValueWriter::Part {
   uint32_t mask = 0;
 };
 
-// NOLINTBEGIN(misc-no-recursion): `rebuild` bounds the depth.
 uint32_t ValueWriter::extract(Value value) {
   const Inst& inst = body_[value];
   Ids words = {inst.op == Op::swizzle ? inst.lanes()[0] : static_cast<uint32_t>(inst.imm)};
   Value whole = inst.arg(0);
-  for (; schedule_[whole] == Placement::absorbed; whole = body_[whole].arg(0)) {
+  for (; selection_.is_absorbed(whole); whole = body_[whole].arg(0)) {
     words.push_back(static_cast<uint32_t>(body_[whole].imm));
   }
   const bool is_from_vector = whole == inst.arg(0) && inst.op == Op::swizzle;
@@ -74,8 +73,7 @@ uint32_t ValueWriter::splat_id(Value operand) {
     const bool is_free = declarations_.is_declared(Operand::of(inst.global()));
     return is_uniform && !is_free ? lane_id(operand, 0, Sign::unsigned_) : 0;
   }
-  return schedule_[operand] == Placement::absorbed ? lane_id(inst.arg(0), inst.lanes()[0], Sign::unsigned_)
-                                                   : 0;
+  return selection_.is_absorbed(operand) ? lane_id(inst.arg(0), inst.lanes()[0], Sign::unsigned_) : 0;
 }
 
 uint32_t ValueWriter::swizzle(Value value) {
@@ -220,6 +218,5 @@ uint32_t ValueWriter::shuffle_vector(Value value, const Parts& vectors, const Pa
   }
   return result.id;
 }
-// NOLINTEND(misc-no-recursion)
 
 }  // namespace satura

@@ -1,6 +1,7 @@
 #include "spirv/write/signs.h"
 
 #include <algorithm>
+#include "ir/regions.h"
 
 namespace satura {
 namespace {
@@ -14,20 +15,17 @@ class SignChooser {
         nodes_(body_.size()),
         signs_(body_.size()) {}
 
-  Table<Value, Sign> run(const Constructs& constructs, const Schedule& schedule) {
+  Table<Value, Sign> run() {
     for (const Value value : body_.values()) {
-      if (!schedule.is_needed(value) || !is_integer(value)) continue;
+      if (!is_integer(value)) continue;
       signs_[value] = fixed_sign(value);
       if (body_[value].flags.has(flag::kSigned)) nodes_[value].votes = 1;
     }
     for (const Value value : body_.values()) {
       const Inst& inst = body_[value];
-      if (!schedule.is_needed(value) || inst.arg_count == 0) continue;
-      if (is_edge_terminator(inst.op) || inst.op == Op::loop || inst.op == Op::case_) {
-        const HandleRange<Value> params = constructs.params_of(value);
-        for (size_t i = 0; i < params.size(); ++i) {
-          if (schedule.is_needed(params[i])) tie(params[i], inst.arg(i));
-        }
+      if (inst.arg_count == 0) continue;
+      if (has(inst.op, kEdge)) {
+        for_each_operand(body_, value, [&](Value arg, Value param) { tie(param, arg); });
       } else if (cares_for_signs(inst.op) &&
                  !std::ranges::all_of(inst.args(), [&](Value arg) { return takes_any_sign(arg); })) {
         meet_wishes(value);
@@ -156,9 +154,8 @@ SmallVector<Sign, 16> wanted_signs(const Module& module, const Function& functio
   return signs;
 }
 
-Table<Value, Sign> choose_signs(const Module& module, const Function& function, const Constructs& constructs,
-                                const Schedule& schedule) {
-  return SignChooser(module, function).run(constructs, schedule);
+Table<Value, Sign> choose_signs(const Module& module, const Function& function) {
+  return SignChooser(module, function).run();
 }
 
 }  // namespace satura

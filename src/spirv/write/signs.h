@@ -4,7 +4,6 @@
 #pragma once
 
 #include "ir/module.h"
-#include "spirv/write/schedule.h"
 
 namespace satura {
 
@@ -21,7 +20,6 @@ inline bool cares_for_signs(Op op) {
 SmallVector<Sign, 16> wanted_signs(const Module& module, const Function& function, const Inst& inst);
 
 // `unsigned_` for what is no integer. Constants take any sign, so theirs means nothing.
-Table<Value, Sign> choose_signs(const Module& module, const Function& function, const Constructs& constructs,
-                                const Schedule& schedule);
+Table<Value, Sign> choose_signs(const Module& module, const Function& function);
 
 }  // namespace satura

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "ir/opaque_types.h"
 #include "ir/spirv_names.h"
 #include "spirv/fast_math.h"
 #include "spirv/instruction_sets.h"
@@ -11,19 +10,19 @@
 namespace satura {
 
 ValueWriter::ValueWriter(Module& module, const Function& function, Declarations& declarations,
-                         const Constructs& constructs, const Schedule& schedule)
+                         const Selection& selection)
     : module_(module),
       function_(function),
       body_(function.body),
       declarations_(declarations),
-      schedule_(schedule),
-      signs_(choose_signs(module, function, constructs, schedule)),
+      selection_(selection),
+      signs_(choose_signs(module, function)),
       slots_(body_.size()) {
   code.reserve(4 * size_t{body_.size()});
   // A rewrite gives its origin to all that it makes, and only the last of those is the source's value.
   for (const Value value : body_.values()) {
     const Origin origin = body_[value].origin;
-    if (!origin || module.origins[origin].bindings.empty() || !schedule.is_needed(value)) continue;
+    if (!origin || module.origins[origin].bindings.empty()) continue;
     for (const Value arg : body_[value].args()) slots_[arg].is_intermediate |= body_[arg].origin == origin;
   }
 }
@@ -38,11 +37,7 @@ void ValueWriter::close_scope() {
   scopes_.pop_back();
 }
 
-void ValueWriter::start_block() {
-  is_scope_open_[std::exchange(block_scope_, static_cast<uint32_t>(is_scope_open_.size()))] = 0;
-  is_scope_open_.push_back(1);
-  line_ = debug_scope_ = {};
-}
+void ValueWriter::start_block() { line_ = debug_scope_ = {}; }
 
 void ValueWriter::set_position(Origin origin) {
   if (!origin) return;
@@ -78,15 +73,14 @@ uint32_t ValueWriter::keep_copy(Value value, uint8_t tag, uint32_t copy, uint32_
   return copy;
 }
 
-// NOLINTBEGIN(misc-no-recursion): `rebuild` bounds the depth.
 uint32_t ValueWriter::id(Value value, Sign sign) {
   const Inst& inst = body_[value];
   if (inst.op == Op::constant || inst.op == Op::undef) {
     uint32_t& known = slots_[value].ids[static_cast<size_t>(sign)];
     return known != 0 ? known : known = leaf_id(inst, sign);
   }
-  uint32_t own = slots_[value].ids[0];
-  if (own == 0) own = inst.op == Op::global ? declarations_.id(inst.global()) : rebuild(value);
+  const uint32_t own = inst.op == Op::global ? declarations_.id(inst.global()) : slots_[value].ids[0];
+  if (own == 0) fail<InternalError>("a value is used before it is written");
   const bool fits = sign == Sign::any || sign == signs_[value] || type_of(value).sort != Sort::integer;
   return fits ? own : change_sign(value, own, sign);
 }
@@ -126,17 +120,6 @@ uint32_t ValueWriter::integer_id(uint64_t number) {
   const Type type = module_.types.numeric(Sort::integer, 32);
   const Global constant = module_.globals.numeric(type, std::span(&number, 1));
   return leaf_id({.op = Op::constant, .type = type, .imm = constant.index}, Sign::any);
-}
-
-uint32_t ValueWriter::rebuild(Value value) {
-  constexpr uint32_t kLongestChain = 64;
-  if (schedule_[value] != Placement::each_use) fail<InternalError>("a value is used before it is written");
-  if (const uint32_t known = find_copy(value, kRebuilt)) return known;
-  if (++rebuild_depth_ > kLongestChain)
-    fail<Unsupported>("a chain of handles is longer than {}", kLongestChain);
-  const uint32_t made = compute(value);
-  --rebuild_depth_;
-  return keep_copy(value, kRebuilt, made, is_handle(type_of(value)) ? block_scope_ : scopes_.back());
 }
 
 uint32_t ValueWriter::change_sign(Value value, uint32_t own, Sign sign) {
@@ -240,13 +223,13 @@ Ids ValueWriter::operands(Value value) {
 uint32_t ValueWriter::arithmetic(Value value) {
   const Inst& inst = body_[value];
   if (inst.op == Op::fmul && !type_of(value).is_scalar()) {
-    const size_t first = schedule_[inst.arg(0)] == Placement::absorbed ? 0 : 1;
+    const size_t first = selection_.is_absorbed(inst.arg(0)) ? 0 : 1;
     for (const size_t i : {first, 1 - first}) {
       const uint32_t factor = splat_id(inst.arg(i));
       if (factor != 0) return emit(spv::OpVectorTimesScalar, value, std::array{id(inst.arg(1 - i)), factor});
     }
   }
-  if (inst.op == Op::select && schedule_[inst.arg(0)] == Placement::absorbed) {
+  if (inst.op == Op::select && selection_.is_absorbed(inst.arg(0))) {
     const Sign sign = signs_[value];
     return emit(spv::OpSelect, value,
                 std::array{splat_id(inst.arg(0)), id(inst.arg(1), sign), id(inst.arg(2), sign)});
@@ -301,7 +284,6 @@ uint32_t ValueWriter::carried(Value value) {
   if (body_[value].type || !form.result) return emit(form.inst.opcode, value, words);
   return emit_part(form.inst.opcode, declarations_.id(form.result), {}, words);
 }
-// NOLINTEND(misc-no-recursion)
 
 uint32_t ValueWriter::emit(uint32_t opcode, Value value, std::span<const uint32_t> operands) {
   if (!body_[value].type) {
@@ -331,7 +313,7 @@ uint32_t ValueWriter::define(Value value) {
 
   // What a rewrite makes of an instruction takes its origin, and may not be able to bear its decorations.
   const bool is_original = inst.op == Op::variable || value.index < function_.parameters.size() ||
-                           (inst.op == Op::carried && module_.forms[inst.form()].effect == Effect::unknown);
+                           (inst.op == Op::carried && module_.forms[inst.form()].effects == effect::kUnknown);
   for (const Carried& note : module_.origins[inst.origin].annotations) {
     if (is_original || note.opcode == spv::OpName) declarations_.annotate(result, note, code);
   }

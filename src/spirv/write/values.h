@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "spirv/write/declarations.h"
-#include "spirv/write/schedule.h"
+#include "spirv/write/selection.h"
 #include "spirv/write/signs.h"
 
 namespace satura {
@@ -14,7 +14,7 @@ namespace satura {
 class ValueWriter {
  public:
   ValueWriter(Module& module, const Function& function, Declarations& declarations,
-              const Constructs& constructs, const Schedule& schedule);
+              const Selection& selection);
 
   // An operand. It may take instructions to make it, so the block must still be open.
   uint32_t id(Value value, Sign sign = Sign::any);
@@ -43,7 +43,7 @@ class ValueWriter {
 
  private:
   // Besides the lanes of a vector, once for each sign.
-  enum Tag : uint8_t { kOtherSign = 2 * kMaxLanes, kRebuilt };
+  enum Tag : uint8_t { kOtherSign = 2 * kMaxLanes };
 
   struct Slot {
     std::array<uint32_t, 3> ids{};  // A leaf has one for each sign, and one for any.
@@ -64,7 +64,6 @@ class ValueWriter {
   uint32_t find_copy(Value value, uint8_t tag);
   uint32_t keep_copy(Value value, uint8_t tag, uint32_t copy, uint32_t scope);
   uint32_t leaf_id(const Inst& leaf, Sign sign);
-  uint32_t rebuild(Value value);
   uint32_t change_sign(Value value, uint32_t own, Sign sign);
 
   uint32_t compute(Value value);
@@ -94,15 +93,13 @@ class ValueWriter {
   const Function& function_;
   const Body& body_;
   Declarations& declarations_;
-  const Schedule& schedule_;
+  const Selection& selection_;
   Table<Value, Sign> signs_;
   Table<Value, Slot> slots_;
 
   std::vector<Copy> copies_{1};  // Zero ends a chain.
-  std::vector<uint8_t> is_scope_open_ = {1, 1};
+  std::vector<uint8_t> is_scope_open_ = {1};
   std::vector<uint32_t> scopes_ = {0};
-  uint32_t block_scope_ = 1;
-  uint32_t rebuild_depth_ = 0;
   Form line_, debug_scope_;
 };
 

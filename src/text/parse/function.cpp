@@ -55,7 +55,7 @@ class BodyParser {
     const Op op = op_named(tokens_.peek().text).value_or(Op::nop);
     if (has(op, kOpens)) return open_construct(op, std::move(results));
     if (results.size() > 1 || has_attributes) tokens_.fail_expecting("`if`, `loop`, `switch` or `block`");
-    if (op >= Op::exit && op <= Op::fallthrough && results.empty()) {
+    if (is_edge_terminator(op) && results.empty()) {
       edge(op);
     } else {
       code_.instruction(results.empty() ? nullptr : results.data());

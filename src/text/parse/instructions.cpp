@@ -217,7 +217,7 @@ std::vector<Value> InstructionParser::carried_operands(Inst& inst, const Binding
   if (result != nullptr && !result->declared) fail_at(result->name, "{} needs a type", result->name.text);
 
   if (spec.has_type) form.result = result != nullptr ? result->declared : module_.types.void_type();
-  form.effect = default_effect(module_, form.inst);
+  form.effects = default_effects(module_, form.inst);
   inst.op = ends_block(spec.opcode) ? Op::halt : Op::carried;
   inst.imm = module_.forms.intern(form).index;
   return args;
@@ -280,6 +280,10 @@ bool InstructionParser::accept_detail(Inst& inst) {
       if (form) inst.imm = inst.op == Op::loop ? Inst::detail_imm(form.index) : form.index;
       return static_cast<bool>(form);
     }
+    case Op::block:
+      if (!tokens_.accept("continue")) return false;
+      inst.imm = Inst::detail_imm(kEndsAtContinue);
+      return true;
     case Op::if_:
     case Op::switch_:
       if (terms_.at_opcode()) return false;
@@ -287,11 +291,17 @@ bool InstructionParser::accept_detail(Inst& inst) {
       return true;
     case Op::carried: {
       if (!tokens_.accept("effect")) return false;
-      const auto* found = std::ranges::find(kEffectWords, tokens_.peek().text);
-      if (found == kEffectWords.end()) tokens_.fail_expecting("an effect such as `pure`");
-      tokens_.take();
       FormInfo form = module_.forms[inst.form()];
-      form.effect = static_cast<Effect>(found - kEffectWords.begin());
+      form.effects = {};
+      do {
+        const auto* found = std::ranges::find(kEffectWords, tokens_.peek().text,
+                                              &std::pair<std::string_view, Effects>::first);
+        if (found == kEffectWords.end()) tokens_.fail_expecting("an effect such as `pure`");
+        tokens_.take();
+        form.effects |= found->second;
+      } while (tokens_.accept("|"));
+      // Debug information is dropped freely, so it can do nothing else.
+      if (form.effects != effect::kDebug) form.effects -= effect::kDebug;
       inst.imm = module_.forms.intern(form).index;
       return true;
     }
@@ -308,9 +318,9 @@ Value InstructionParser::finish(Inst inst, std::span<const Value> args, const To
     return floats || accept_flag(inst.flags) || accept_detail(inst);
   });
   // Debug information is dropped freely, so what gives a value cannot count as such.
-  if (inst.op == Op::carried && result != nullptr && module_.forms[inst.form()].effect == Effect::debug) {
+  if (result != nullptr && is_debug(module_, inst)) {
     FormInfo form = module_.forms[inst.form()];
-    form.effect = Effect::unknown;
+    form.effects = effect::kUnknown;
     inst.imm = module_.forms.intern(form).index;
   }
   if (!is_floating && is_guarded_by_default(module_, inst)) inst.flags |= flag::kGuarded;
@@ -333,7 +343,7 @@ void InstructionParser::close() {
     Inst inst = draft[value];
     SmallVector<Value> args;
     for (const Value arg : inst.args()) args.push_back(moved[arg]);
-    if (inst.op >= Op::exit && inst.op <= Op::fallthrough) inst.imm = moved[inst.link()].index;
+    if (is_edge_terminator(inst.op)) inst.imm = moved[inst.link()].index;
     moved[value] = body_.add(inst, args);
   }
   try {

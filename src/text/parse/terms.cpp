@@ -203,7 +203,7 @@ Form TermParser::debug_form() {
   FormInfo form{.inst = carried()};
   if (form.inst.opcode == spv::OpExtInst) {
     form.result = module_.types.void_type();
-    form.effect = Effect::debug;
+    form.effects = effect::kDebug;
   }
   return module_.forms.intern(form);
 }

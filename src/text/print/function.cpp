@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ir/spirv_names.h"
+#include "spirv/effects.h"
 #include "support/format.h"
 #include "text/spelling.h"
 
@@ -134,14 +135,22 @@ class FunctionPrinter {
     };
     if (inst.op == Op::access && inst.imm != 0) words.emplace_back("in_bounds");
     if (inst.op == Op::load || inst.op == Op::store) add_form(inst.form());
+    if (inst.op == Op::block && inst.detail() == kEndsAtContinue) words.emplace_back("continue");
     if (inst.op == Op::loop) add_form(Form(inst.detail()));
     if ((inst.op == Op::if_ || inst.op == Op::switch_) && inst.detail() != 0) {
       words.push_back(mask_text("SelectionControl", inst.detail()));
     }
     if (inst.op != Op::carried) return;
     const FormInfo& form = module_.forms[inst.form()];
-    if (form.effect == default_effect(module_, form.inst)) return;
-    words.push_back(format("effect {}", kEffectWords[static_cast<size_t>(form.effect)]));
+    if (form.effects == default_effects(module_, form.inst)) return;
+    std::string text;
+    Effects rest = form.effects;
+    for (const auto& [word, effects] : kEffectWords) {
+      if (!rest.has(effects) || (effects.empty() && !text.empty())) continue;
+      text.append(text.empty() ? "effect " : "|").append(word);
+      rest -= effects;
+    }
+    words.push_back(text);
   }
 
   std::string param(Value value, const std::string& type) {
@@ -314,13 +323,7 @@ class FunctionPrinter {
   // The params that an exit or a repeat leads to.
   HandleRange<Value> targets(const Inst& edge) const {
     if (!names_.contains(edge.link()) || !has(body_[edge.link()].op, kOpens)) return {Value(0), Value(0)};
-    return body_.params(edge.op == Op::exit ? end_of(edge.link()) : edge.link());
-  }
-
-  // Spares each exit of a large switch from stepping through all its cases.
-  Value end_of(Value opener) const {
-    const auto found = ends_.find(opener.index);
-    return found != ends_.end() ? found->second : body_.end_of(opener);
+    return body_.params(edge.op == Op::exit ? body_.end_of(edge.link()) : edge.link());
   }
 
   Words edge_operands(const Inst& edge) const {
@@ -354,7 +357,7 @@ class FunctionPrinter {
   }
 
   void visit_opener(Value opener, const Inst& inst) {
-    const Value end = ends_[opener.index] = body_.end_of(opener);
+    const Value end = body_.end_of(opener);
     Words results;
     for (const Value value : body_.params(end)) results.push_back(param(value, value_type(body_[value])));
     std::string text = results.empty() ? "" : join(results) + " = ";
@@ -409,7 +412,6 @@ class FunctionPrinter {
   Table<Value, std::string> names_;  // Of values, and the labels of openers.
   Table<Value, uint32_t> uses_;
   Table<Value, uint8_t> is_returned_, is_labelled_;
-  std::unordered_map<uint32_t, Value> ends_;
   std::vector<Value> open_;
   uint32_t label_count_ = 0;
   size_t depth_ = 1;

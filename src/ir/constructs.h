@@ -1,7 +1,7 @@
-// How each construct of a function is written in SPIR-V, which has no blocks and few ways to leave.
+// The form that each construct of a function takes in SPIR-V, which has no blocks and few ways to leave.
 #pragma once
 
-#include "ir/function.h"
+#include "ir/module.h"
 
 namespace satura {
 
@@ -15,28 +15,17 @@ enum class Writing : uint8_t {
 
 class Constructs {
  public:
-  explicit Constructs(const Body& body);
+  Constructs(const Module& module, const Body& body);
 
-  // All take a construct's opening marker.
-  Writing writing(Value opener) const { return infos_[opener].writing; }
-  Value end(Value opener) const { return infos_[opener].end; }
+  // Takes a construct's opening marker.
+  Writing writing(Value opener) const { return writings_[opener]; }
   // Whether it divides its code from the code around it.
   bool has_own_blocks(Value opener) const {
     return writing(opener) != Writing::transparent && writing(opener) != Writing::latch;
   }
 
-  // Like `edge_params`, in constant time however many arms there are.
-  HandleRange<Value> params_of(Value edge) const;
-
  private:
-  struct Info {
-    Value end;
-    uint32_t depth : 24 = 0;
-    Writing writing : 8 = Writing::natural;
-  };
-
-  const Body* body_;
-  Table<Value, Info> infos_;
+  Table<Value, Writing> writings_;
 };
 
 }  // namespace satura

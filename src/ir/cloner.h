@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/module.h"
+#include "ir/regions.h"
 #include "support/small_vector.h"
 
 namespace satura {
@@ -27,6 +28,24 @@ class Cloner {
     for (size_t i = 0; i < inst.arg_count; ++i) copies[i] = (*this)(inst.arg(i));
     return copy_of_[value] = to_->add(inst, std::span(copies).first(inst.arg_count));
   }
+  Value copy_with(Value value, std::span<const Value> args);
+  // With the arguments that `make_args(value)` gives, which may add instructions. Nothing can stand between a
+  // switch and its cases, so the arguments of all its cases are made ahead of the switch.
+  template <class MakeArgs>
+  Value copy(Value value, MakeArgs make_args) {
+    const Op op = from()[value].op;
+    if (op == Op::switch_) {
+      const auto first = std::ssize(case_args_);
+      for (const Value marker : Switch(from(), value).cases) case_args_.push_back(make_args(marker));
+      std::reverse(case_args_.begin() + first, case_args_.end());
+    }
+    if (op != Op::case_) return copy_with(value, make_args(value));
+    const Value copied = copy_with(value, case_args_.back());
+    case_args_.pop_back();
+    return copied;
+  }
+  // Its code and its terminator, without its marker and params.
+  void copy_region(const Region& region);
 
   void bind(Value value, Value copy) { copy_of_[value] = copy; }
   void bind(HandleRange<Value> params, std::span<const Value> copies);
@@ -39,6 +58,7 @@ class Cloner {
   const Body* from_;
   Body* to_;
   Table<Value, Value> copy_of_;
+  std::vector<Values> case_args_;  // Of the cases still to come, last first.
 };
 
 inline Value add_constant(const Module& module, Body& body, Global constant) {

@@ -3,11 +3,10 @@
 #pragma once
 
 #include "ir/module.h"
-#include "spirv/write/constructs.h"
 
 namespace satura {
 
 // False if every exit was legal as it stood.
-bool lower_exits(Module& module, Body& body, const Constructs& constructs);
+bool lower_exits(Module& module, Body& body);
 
 }  // namespace satura

@@ -1,24 +1,26 @@
-#include "spirv/write/lower_exits.h"
+#include "passes/lower_exits.h"
 
 #include <algorithm>
 #include <map>
 #include <utility>
 #include <vector>
 
+#include "ir/constructs.h"
+#include "ir/regions.h"
+
 namespace satura {
 namespace {
 
 class ExitLowering {
  public:
-  ExitLowering(Module& module, const Body& body, const Constructs& constructs)
-      : module_(module), old_(body), constructs_(constructs) {}
+  ExitLowering(Module& module, const Body& body) : module_(module), old_(body), constructs_(module, body) {}
 
   bool find_obstacles() {
     for (const Value value : old_.landmarks()) {
       const Inst& inst = old_[value];
-      if (inst.op < Op::block || inst.op > Op::exit) continue;
+      if (!is_marker(inst.op) && inst.op != Op::exit) continue;
       if (inst.op == Op::end && obstacles_.contains(inst.link())) {
-        obstacles_[inst.link()].has_own_exits = open_.back().has_own_exits;
+        obstacles_[inst.link()].has_own_exits = open_.innermost().has_own_exits;
       }
       follow(value);
       if (inst.op == Op::exit) route(inst.link());
@@ -52,9 +54,8 @@ class ExitLowering {
  private:
   using Values = SmallVector<Value>;
 
-  // With the depths of the innermost constructs, itself included, that an exit cannot cross.
-  struct Open {
-    Value opener;
+  // The depths of the innermost constructs, itself included, that an exit cannot cross.
+  struct Crossing {
     size_t loop = 0, breakable = 0;
     bool has_own_exits = false;
   };
@@ -74,14 +75,14 @@ class ExitLowering {
 
   void follow(Value value) {
     const Op op = old_[value].op;
-    if (op == Op::end) open_.pop_back();
+    if (op == Op::end) open_.close();
     if (!has(op, kOpens)) return;
-    Open added{value, open_.back().loop, open_.back().breakable};
-    if (op == Op::loop) added.loop = open_.size();
+    Crossing added{open_.innermost().loop, open_.innermost().breakable};
+    if (op == Op::loop) added.loop = open_.depth() + 1;
     if (op == Op::loop || op == Op::switch_ || constructs_.writing(value) == Writing::breakable) {
-      added.breakable = open_.size();
+      added.breakable = open_.depth() + 1;
     }
-    open_.push_back(added);
+    open_.open(value, added);
   }
 
   // The depth of the construct that an exit at `depth` must leave first, or 0 if it can go straight.
@@ -92,8 +93,8 @@ class ExitLowering {
   }
 
   void route(Value target) {
-    std::ranges::lower_bound(open_.begin() + 1, open_.end(), target, {}, &Open::opener)->has_own_exits = true;
-    for (size_t depth = obstacle_depth(open_.size() - 1, target); depth != 0;
+    open_.find(target).has_own_exits = true;
+    for (size_t depth = obstacle_depth(open_.depth(), target); depth != 0;
          depth = obstacle_depth(depth - 1, target)) {
       std::vector<Value>& targets = obstacles_[open_[depth].opener].targets;
       if (std::ranges::find(targets, target) != targets.end()) return;
@@ -101,7 +102,7 @@ class ExitLowering {
     }
   }
 
-  HandleRange<Value> results(Value opener) const { return old_.params(constructs_.end(opener)); }
+  HandleRange<Value> results(Value opener) const { return old_.params(old_.end_of(opener)); }
 
   void add_args(Value opener, Value target, const Values& given, Values& args) {
     if (opener == target) {
@@ -113,7 +114,7 @@ class ExitLowering {
   }
 
   void add_exit(Value target, const Values& given, Origin origin) {
-    const size_t depth = obstacle_depth(open_.size() - 1, target);
+    const size_t depth = obstacle_depth(open_.depth(), target);
     const Value first = depth == 0 ? target : open_[depth].opener;
     Values args;
     add_args(first, target, given, args);
@@ -157,8 +158,8 @@ class ExitLowering {
 
   Module& module_;
   const Body& old_;
-  const Constructs& constructs_;
-  std::vector<Open> open_ = {{}};
+  Constructs constructs_;
+  OpenConstructs<Crossing> open_;
   std::map<Value, Obstacle> obstacles_;
 
   Body new_;
@@ -168,11 +169,13 @@ class ExitLowering {
 
 }  // namespace
 
-bool lower_exits(Module& module, Body& body, const Constructs& constructs) {
-  ExitLowering lowering(module, body, constructs);
-  if (!lowering.find_obstacles()) return false;
-  body = lowering.rebuild();
-  return true;
+// A flag's test may change how its loop is written, and with that which exits are legal.
+bool lower_exits(Module& module, Body& body) {
+  for (bool has_changed = false;; has_changed = true) {
+    ExitLowering lowering(module, body);
+    if (!lowering.find_obstacles()) return has_changed;
+    body = lowering.rebuild();
+  }
 }
 
 }  // namespace satura

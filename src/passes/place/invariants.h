@@ -1,0 +1,18 @@
+// Loop-invariant code motion, within a budget of registers for each loop.
+#pragma once
+
+#include "passes/place/place.h"
+
+namespace satura {
+
+// For each value that is to leave a loop, the outermost loop that it leaves.
+Table<Value, Value> find_invariants(Module& module, const Body& body, const Liveness& live,
+                                    const RegionTree& regions, Motion motion);
+
+// Whether it takes the GPU any time. The rest cost nothing, or follow their users.
+inline bool is_work(const Module& module, const Inst& inst) {
+  if (is_arithmetic(inst.op)) return info(inst.op).cost != kFree;
+  return inst.op == Op::load && module.types[inst.type].sort != Sort::none;
+}
+
+}  // namespace satura

@@ -1,0 +1,170 @@
+#include "passes/place/schedule.h"
+
+#include <algorithm>
+
+#include "analysis/effects.h"
+#include "ir/opaque_types.h"
+#include "passes/place/invariants.h"
+#include "support/error.h"
+
+namespace satura {
+namespace {
+
+// Each use may need its own copy of the whole chain.
+constexpr uint32_t kLongestChain = 64;
+
+class Scheduler {
+ public:
+  Scheduler(Module& module, const Body& body, const Liveness& live, const RegionTree& regions,
+            const Table<Value, Value>& guards, Motion motion)
+      : module_(module),
+        body_(body),
+        live_(live),
+        regions_(regions),
+        guards_(guards),
+        motion_(motion),
+        facts_(body.size()),
+        slots_(find_invariants(module, body, live, regions, motion)) {}
+
+  Table<Value, Value> run() {
+    for (const Value value : body_.values()) {
+      if (is_code(value)) find_chain(value);
+    }
+    for (Value value = body_.values().past().previous(); value; value = value.previous()) {
+      if (is_code(value)) place_by_users(value);
+    }
+    for (const Value value : body_.values()) {
+      if (motion_ != Motion::none && is_code(value) && slots_[value]) follow_operands(value);
+    }
+    return std::move(slots_);
+  }
+
+ private:
+  struct Facts {
+    Value first_use, last_use = Value(0);  // The slots of its users.
+    Value available;                       // The first slot in which a user can go.
+    uint8_t users = 0;                     // Up to two.
+    uint8_t chain = 0;                     // How many instructions up to it cannot leave its users' guards.
+    uint8_t freed_lanes = 0;               // By its last use.
+    bool feeds_neighbours = false;         // Invocations that take another branch may read it.
+  };
+
+  bool is_code(Value value) const {
+    return live_[value] != 0 && !is_leaf(body_[value].op) && body_[value].op != Op::nop;
+  }
+
+  // What floats on a rematerialized operand would take that along to wherever it went.
+  void find_chain(Value value) {
+    const Inst& inst = body_[value];
+    const bool is_link = is_rematerialized(module_, body_, inst);
+    if (inst.is_pinned() && !is_link) return;
+    uint32_t longest = 0;
+    for (const Value arg : inst.args()) longest = std::max<uint32_t>(longest, facts_[arg].chain);
+    if (longest == 0 && !is_link && can_speculate(module_, body_, inst)) return;
+    if (longest == kLongestChain) fail<Unsupported>("a chain of handles is longer than {}", kLongestChain);
+    facts_[value].chain = static_cast<uint8_t>(longest + 1);
+  }
+
+  bool dominates_uses(Value value) const {
+    return !facts_[value].first_use || regions_.holds(regions_.region(value), facts_[value].last_use);
+  }
+
+  // A value starts at its first use, and rises out of each region that it must not be in. It enters no loop,
+  // which would repeat it.
+  Value latest_slot(Value value, Value home) const {
+    const Facts& facts = facts_[value];
+    const bool may_sink = motion_ == Motion::hoist_and_sink && !facts.feeds_neighbours;
+    if (!facts.first_use) return home;
+    Value slot = facts.first_use;
+    for (Value region = regions_.region(slot); region; region = regions_.region(region)) {
+      const bool holds_all_uses = regions_.holds(region, facts.last_use);
+      if (holds_all_uses && regions_.holds(region, home)) break;
+      if (!holds_all_uses || !may_sink || body_[region].op == Op::loop) slot = regions_.opener(region);
+    }
+    return regions_.region(slot) == regions_.region(home) ? std::min(slot, home) : slot;
+  }
+
+  void place_by_users(Value value) {
+    const Inst& inst = body_[value];
+    const Facts& facts = facts_[value];
+    Value& slot = slots_[value];
+    if (facts.chain != 0) {
+      // Only code as it was read is known to stand under its own guard.
+      const bool stays = motion_ == Motion::none && !(inst.type && is_handle(module_.types[inst.type])) &&
+                         dominates_uses(value);
+      slot = stays ? value : Value();
+    } else if (!inst.is_pinned()) {
+      slot = latest_slot(value, slot ? slot : value);
+    } else if (!slot) {
+      slot = value;
+    }
+    if (!slot && !facts.first_use) return;
+
+    // The arguments of a case are made ahead of its switch.
+    const Value first = !slot ? facts.first_use : inst.op == Op::case_ ? regions_.opener(value) : slot;
+    const Value last = slot ? first : facts.last_use;
+    const bool feeds_neighbours = inst.is_pinned()
+                                      ? module_.declared_effects(inst).has(effect::kReadsNeighbours)
+                                      : facts.feeds_neighbours && facts.chain == 0;
+    for_each_operand(body_, value, [&](Value arg, Value receiver) {
+      if (live_[receiver] == 0) return;
+      Facts& operand = facts_[arg];
+      operand.first_use = std::min(operand.first_use, first);
+      operand.last_use = std::max(operand.last_use, last);
+      operand.users = static_cast<uint8_t>(std::min(operand.users + 1, 2));
+      operand.feeds_neighbours |= feeds_neighbours;
+    });
+  }
+
+  // A value that frees as many registers as it takes goes right after its last operand. Otherwise a sum that
+  // was regrouped where it ends would keep all its samples alive until then. It passes no guard on the way.
+  void follow_operands(Value value) {
+    const Inst& inst = body_[value];
+    Facts& facts = facts_[value];
+    Value& slot = slots_[value];
+    const uint8_t lanes = inst.type ? module_.types[inst.type].lanes : 0;
+    if (inst.is_pinned() || inst.op == Op::load) {
+      facts.available = slot == value && inst.is_pinned() ? value.next() : slot;
+      const bool is_reloaded =
+          inst.op == Op::load && effects_of(module_, body_, inst).has_only(effect::kTraps);
+      facts.freed_lanes = is_reloaded ? 0 : lanes;
+      return;
+    }
+
+    Value earliest = guards_[slot] ? guards_[slot].next() : Value(0);
+    uint32_t freed = 0;
+    for (const Value arg : inst.args()) {
+      if (is_leaf(body_[arg].op)) continue;
+      earliest = std::max(earliest, facts_[arg].available);
+      if (facts_[arg].users == 1 && guards_[slots_[arg]] == guards_[slot]) freed += facts_[arg].freed_lanes;
+    }
+    while (body_[earliest].op == Op::param) earliest = earliest.next();
+    if (!is_work(module_, inst)) {
+      // A move costs nothing, and its user takes it along.
+      facts.available = std::min(slot, earliest);
+      facts.freed_lanes = static_cast<uint8_t>(std::min<uint32_t>(freed, kMaxLanes));
+      return;
+    }
+    if (freed >= lanes) slot = std::min(slot, earliest);
+    facts.available = slot;
+    facts.freed_lanes = lanes;
+  }
+
+  const Module& module_;
+  const Body& body_;
+  const Liveness& live_;
+  const RegionTree& regions_;
+  const Table<Value, Value>& guards_;
+  Motion motion_;
+  Table<Value, Facts> facts_;
+  Table<Value, Value> slots_;  // At first, the loop that the value leaves.
+};
+
+}  // namespace
+
+Table<Value, Value> schedule(Module& module, const Body& body, const Liveness& live,
+                             const RegionTree& regions, const Table<Value, Value>& guards, Motion motion) {
+  return Scheduler(module, body, live, regions, guards, motion).run();
+}
+
+}  // namespace satura
