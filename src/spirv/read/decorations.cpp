@@ -1,4 +1,5 @@
 // Decorations become flags. Names, lines and scopes become origins.
+#include <algorithm>
 #include <utility>
 
 #include "ir/spirv_names.h"
@@ -60,6 +61,9 @@ bool Translator::read_debug_position(const Instruction& inst) {
   const auto form = [&] {
     return module_.forms.intern({context_.carry(inst), context_.type(inst.type), effect::kDebug});
   };
+  // A later version of the set may add operands that are values, which only an instruction can have.
+  const auto is_value = [&](uint32_t id) { return context_.definition(id).kind == Definition::Kind::value; };
+  if (std::ranges::any_of(inst.from(2), is_value)) return false;
   switch (inst[1]) {
     case kDebugLine: set_position(form(), scope_); return true;
     case kDebugNoLine: set_position({}, scope_); return true;

@@ -44,6 +44,18 @@ Carried describe_scalar(const TypeInfo& type, uint64_t bits) {
   return constant;
 }
 
+// Source text that is too long for one instruction goes on in the very next.
+Global continuation_of(const Module& module, Operand node) {
+  constexpr uint32_t kDebugSourceContinued = 102;
+  const Global next(node.word + 1);
+  if (node.kind != Kind::global || next.index == module.globals.size()) return {};
+  const Carried& inst = module.globals[next].carried;
+  const bool continues = inst.opcode == spv::OpExtInst &&
+                         inst.operands[1] == Operand::literal(kDebugSourceContinued) &&
+                         instruction_set_of(module, inst.operands[0]) == ExtendedSet::debug_info;
+  return continues ? next : Global();
+}
+
 }  // namespace
 
 Ids Declarations::ids(std::span<const Operand> operands) {
@@ -90,9 +102,10 @@ uint32_t Declarations::declare(Operand root) {
     const Step step = steps_.back();
     if (step.kind == Step::Kind::write) write(step.node);
     steps_.pop_back();
-    if (step.kind != Step::Kind::write) {
-      if (step.kind == Step::Kind::complete_pointer || entry(step.node).state == State::absent)
-        visit(step.node);
+    if (step.kind == Step::Kind::write) {
+      if (const Global rest = continuation_of(module_, step.node)) visit_later(std::array{Operand::of(rest)});
+    } else if (step.kind == Step::Kind::complete_pointer || entry(step.node).state == State::absent) {
+      visit(step.node);
     }
     // Only types may use a pointer that is declared ahead.
     for (; types_in_progress_ == 0 && !incomplete_pointers_.empty(); incomplete_pointers_.pop_back()) {
