@@ -94,6 +94,8 @@ std::vector<FunctionId> trim_signatures(Module& module, const CallPlan& plan) {
     const Body& body = module.functions[id].body;
     const Liveness live = find_live(module, body);
     for (const Value param : body.parameters()) {
+      // Volatile and Coherent would go with the parameter that they decorate.
+      if (body[param].flags.has(flag::kOrdered)) trims[id].values[param.index] = {};
       if (live[param] == 0) trims[id].values[param.index] = {.op = Op::undef, .type = body[param].type};
     }
     if (!trims[id].drops_anything()) trims[id] = {};
