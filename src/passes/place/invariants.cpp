@@ -11,9 +11,7 @@ namespace {
 
 // A value that is computed before a loop and used in it holds registers all through it, and a shader that
 // needs too many runs fewer invocations at once. Such values may have this many lanes.
-constexpr int32_t kLoopRegisters = 48;
-// A value from a branch of the loop may not be needed at all, so it gets only registers that are plentiful.
-constexpr int32_t kLoopRegistersForBranches = 16;
+constexpr int32_t kLoopRegisters = 16;
 // A loop is run once for each loop around it, so this keeps the work linear.
 constexpr size_t kMostLevels = 8;
 
@@ -61,11 +59,11 @@ class InvariantFinder {
     std::optional<Value> first_way_out;
   };
 
-  // Drivers read uniforms and inputs again where they are needed, and a move is part of its user.
+  // A move is part of its user.
   int32_t registers_of(Value value) const {
     const Inst& inst = body_[value];
-    const bool is_free = inst.op == Op::load ? effects_of(module_, body_, inst).has_only(effect::kTraps)
-                                             : !inst.is_pinned() && !is_work(module_, inst);
+    const bool is_free =
+        is_reloadable(module_, body_, inst) || (!inst.is_pinned() && !is_work(module_, inst));
     return is_free ? 0 : module_.types[inst.type].lanes;
   }
 
@@ -98,16 +96,14 @@ class InvariantFinder {
     }
 
     const int32_t registers = registers_of(value);
-    int32_t budget = kLoopRegisters;
+    int32_t added = registers;
+    for (const Value arg : inst.args()) added -= facts_[arg].loop_uses == 1 ? registers_of(arg) : 0;
     for (size_t depth = open_.depth(); depth > 0 && depth + kMostLevels > open_.depth(); --depth) {
       const Value opener = open_[depth].opener;
       if (opener < ready) break;
-      if (open_[depth].is_branch) {
-        if (inst.is_pinned() || registers == 0 || !leaves_branches_) break;
-        budget = kLoopRegistersForBranches;
-      }
+      if (open_[depth].is_branch && (inst.is_pinned() || registers == 0 || !leaves_branches_)) break;
       if (body_[opener].op != Op::loop) continue;
-      if (registers != 0 && facts_[opener].registers + registers > budget) break;
+      if (added > 0 && facts_[opener].registers + added > kLoopRegisters) break;
       if (inst.is_pinned() && !is_surely_reached(depth, value)) break;
       facts_[opener].registers += registers;
       facts_[value].ready = targets_[value] = opener;

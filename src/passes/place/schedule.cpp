@@ -13,6 +13,9 @@ namespace {
 // Each use may need its own copy of the whole chain.
 constexpr uint32_t kLongestChain = 64;
 
+// Each user frees its share of an operand, so registers are counted in parts.
+constexpr uint32_t kRegister = 12;
+
 class Scheduler {
  public:
   Scheduler(Module& module, const Body& body, const Liveness& live, const RegionTree& regions,
@@ -27,8 +30,12 @@ class Scheduler {
         slots_(find_invariants(module, body, live, regions, motion)) {}
 
   Table<Value, Value> run() {
+    Value past_last_read(0);
     for (const Value value : body_.values()) {
-      if (is_code(value)) find_chain(value);
+      facts_[value].past_last_read = past_last_read;
+      if (!is_code(value)) continue;
+      find_chain(value);
+      if (brings_data(body_[value])) past_last_read = value.next();
     }
     for (Value value = body_.values().past().previous(); value; value = value.previous()) {
       if (is_code(value)) place_by_users(value);
@@ -43,14 +50,20 @@ class Scheduler {
   struct Facts {
     Value first_use, last_use = Value(0);  // The slots of its users.
     Value available;                       // The first slot in which a user can go.
-    uint8_t users = 0;                     // Up to two.
-    uint8_t chain = 0;                     // How many instructions up to it cannot leave its users' guards.
-    uint8_t freed_lanes = 0;               // By its last use.
-    bool feeds_neighbours = false;         // Invocations that take another branch may read it.
+    Value past_last_read;                  // Of the samples and loads before it.
+    uint32_t users = 0;
+    uint8_t chain = 0;              // How many instructions up to it cannot leave its users' guards.
+    uint32_t freed = 0;             // The registers that are free once all its users have run.
+    bool feeds_neighbours = false;  // Invocations that take another branch may read it.
   };
 
   bool is_code(Value value) const {
     return live_[value] != 0 && !is_leaf(body_[value].op) && body_[value].op != Op::nop;
+  }
+
+  bool brings_data(const Inst& inst) const {
+    return inst.type && inst.is_pinned() && (inst.op == Op::carried || inst.op == Op::load) &&
+           !is_reloadable(module_, body_, inst);
   }
 
   // What floats on a rematerialized operand would take that along to wherever it went.
@@ -111,23 +124,26 @@ class Scheduler {
       Facts& operand = facts_[arg];
       operand.first_use = std::min(operand.first_use, first);
       operand.last_use = std::max(operand.last_use, last);
-      operand.users = static_cast<uint8_t>(std::min(operand.users + 1, 2));
+      ++operand.users;
       operand.feeds_neighbours |= feeds_neighbours;
     });
   }
 
-  // A value that frees as many registers as it takes goes right after its last operand. Otherwise a sum that
-  // was regrouped where it ends would keep all its samples alive until then. It passes no guard on the way.
+  // A value that frees more registers than it takes goes up to its last operand, if that puts it ahead of a
+  // sample or a load and passes no guard. Otherwise a sum that was regrouped where it ends would keep all its
+  // samples alive until then. In
+  //
+  //   sum = sum + m * texel + n * abs(texel)
+  //
+  // neither product pays alone, so each waits for its user to take it along.
   void follow_operands(Value value) {
     const Inst& inst = body_[value];
     Facts& facts = facts_[value];
     Value& slot = slots_[value];
-    const uint8_t lanes = inst.type ? module_.types[inst.type].lanes : 0;
+    const uint32_t registers = inst.type ? kRegister * module_.types[inst.type].lanes : 0;
     if (inst.is_pinned() || inst.op == Op::load) {
       facts.available = slot == value && inst.is_pinned() ? value.next() : slot;
-      const bool is_reloaded =
-          inst.op == Op::load && effects_of(module_, body_, inst).has_only(effect::kTraps);
-      facts.freed_lanes = is_reloaded ? 0 : lanes;
+      facts.freed = is_reloadable(module_, body_, inst) ? 0 : registers;
       return;
     }
 
@@ -136,18 +152,16 @@ class Scheduler {
     for (const Value arg : inst.args()) {
       if (is_leaf(body_[arg].op)) continue;
       earliest = std::max(earliest, facts_[arg].available);
-      if (facts_[arg].users == 1 && guards_[slots_[arg]] == guards_[slot]) freed += facts_[arg].freed_lanes;
+      if (guards_[slots_[arg]] == guards_[slot]) freed += facts_[arg].freed / facts_[arg].users;
     }
     while (body_[earliest].op == Op::param) earliest = earliest.next();
-    if (!is_work(module_, inst)) {
-      // A move costs nothing, and its user takes it along.
-      facts.available = std::min(slot, earliest);
-      facts.freed_lanes = static_cast<uint8_t>(std::min<uint32_t>(freed, kMaxLanes));
-      return;
-    }
-    if (freed >= lanes) slot = std::min(slot, earliest);
-    facts.available = slot;
-    facts.freed_lanes = lanes;
+    earliest = std::min(earliest, slot);
+    const bool is_move = !is_work(module_, inst);
+    const bool pays = !is_move && freed > registers && facts_[slot].past_last_read > earliest;
+    const bool waits_for_user = is_move || (!pays && facts.users == 1);
+    if (pays) slot = earliest;
+    facts.available = waits_for_user ? earliest : slot;
+    facts.freed = waits_for_user ? std::min(freed, kRegister * kMaxLanes) : registers;
   }
 
   const Module& module_;
