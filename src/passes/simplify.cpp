@@ -110,7 +110,7 @@ class Walk {
         frames_.emplace_back(Frame{old_opener, old_opener, old_.end_of(old_opener), append(marker, args)});
     frame.edges.reserve(2);
     frame.results = live_params(frame.old_end);
-    frame.mark = code_.open_region(frame.opener);
+    frame.mark = code_.open_region(frame.opener, old_opener);
     return frame;
   }
 
@@ -145,7 +145,7 @@ class Walk {
     Frame& frame = frames_.back();
     code_.close_region(frame.mark);
     frame.old_marker = at;
-    frame.mark = code_.open_region(append(old_[at]));
+    frame.mark = code_.open_region(append(old_[at]), frame.old_opener);
     code_.assumptions.assume(frame.condition, false);
     return at.next();
   }
@@ -182,7 +182,7 @@ class Walk {
     frame.case_args.pop_back();
     if (frame.fallthrough) edges.push_back(*std::exchange(frame.fallthrough, std::nullopt));
     Join join(code_, body_, old_, params, edges, frame.opener);
-    frame.mark = code_.open_region(append(old_[at], join.pass_arguments()));
+    frame.mark = code_.open_region(append(old_[at], join.pass_arguments()), frame.old_opener);
     join.add_params();
     const CaseLabelsInfo& labels = module_.case_labels[CaseLabels(old_[at].detail())];
     if (edges.size() == 1 && !labels.is_default && labels.values.size() == 1) {

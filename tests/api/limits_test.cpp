@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <pthread.h>
 
+#include <algorithm>
 #include <functional>
 
 #include "satura/optimizer.h"
@@ -167,6 +168,46 @@ TEST(Limits, TypesAndConstantsMayBeDeep) {
                       "%b = OpIEqual %bool %v0 %one\n%x20000 = OpSelect %t20000 %b %s20000 %c20000\n" +
                       repeat(20000, "%x{0} = OpCompositeExtract %t{0} %x{1} 0", true) + "OpStore %p %x0\n",
                   repeat(20000, "%t{1} = OpTypeArray %t{0} %one\n%c{1} = OpConstantComposite %t{1} %c{0}")));
+}
+
+// Each case of one switch writes a variable of its own, and all are read after it.
+Words variables_and_cases(int count, std::string_view storage) {
+  const std::string variables = repeat(count, format("%x{{0}} = OpVariable %Own {}", storage));
+  const bool is_local = storage == "Function";
+  std::string labels = repeat(count, "{0} %case{0}");
+  std::ranges::replace(labels, '\n', ' ');
+  const std::string function =
+      "%f = OpFunction %t0 None %Step\n%s0 = OpFunctionParameter %t0\n%start = OpLabel\n" +
+      (is_local ? variables : "") + repeat(count, "OpStore %x{0} %s0") +
+      "OpSelectionMerge %merge None\nOpSwitch %s0 %merge " + labels + "\n" +
+      repeat(count, "%case{0} = OpLabel\nOpStore %x{0} %one\nOpBranch %merge") + "%merge = OpLabel\n" +
+      repeat(count, "%y{0} = OpLoad %t0 %x{0}\n%s{1} = OpIMul %t0 %s{0} %y{0}") +
+      format("OpReturnValue %s{}\nOpFunctionEnd\n", count);
+  return module_with("%r = OpFunctionCall %t0 %f %v0\nOpStore %p %r\n",
+                     format("%Own = OpTypePointer {} %t0\n{}", storage, is_local ? "" : variables), function);
+}
+
+TEST(Limits, VariablesStayInMemoryWherePhisWouldGrowWithTheSquare) {
+  expect_handled(variables_and_cases(300, "Function"));
+  expect_handled(variables_and_cases(300, "Private"));
+}
+
+TEST(Limits, FewerOfThemBecomeValues) {
+  const Result result = optimize(variables_and_cases(15, "Function"));
+  EXPECT_THAT(disassemble(result.words),
+              testing::AllOf(HasSubstr("OpPhi"), Not(HasSubstr("OpTypePointer Function"))));
+}
+
+TEST(Limits, ALoopMayHaveManyExits) {
+  constexpr int kExits = 5000;
+  expect_handled(module_with(
+      "OpBranch %head\n%head = OpLabel\nOpLoopMerge %done %next None\nOpBranch %a0\n" +
+      repeat(kExits, R"(%a{0} = OpLabel
+                        %v{1} = OpIMul %t0 %v{0} %v0
+                        OpStore %p %v{1}
+                        %b{0} = OpULessThan %bool %v{1} %v0
+                        OpBranchConditional %b{0} %done %a{1})") +
+      format("%a{} = OpLabel\nOpBranch %next\n%next = OpLabel\nOpBranch %head\n%done = OpLabel\n", kExits)));
 }
 
 TEST(Limits, DeeperNestingIsRefusedByName) {

@@ -193,15 +193,16 @@ void Code::start() {
   }
 }
 
-Code::Mark Code::open_region(Value start) {
+Code::Mark Code::open_region(Value start, Value old_opener) {
   memory.open_region(start);
   convergent_.clear();
-  return {builder.scope(), variables.mark(), rebuilt_.size(), assumptions.mark(), assumptions_used_};
+  return {builder.scope(), variables.mark(old_opener), rebuilt_.size(), assumptions.mark(),
+          assumptions_used_};
 }
 
 void Code::close_region(const Mark& mark) {
   builder.close_scope(mark.builder);
-  variables.roll_back(mark.variables);
+  variables.roll_back();
   memory.close_region();
   convergent_.clear();
   // What was rebuilt under an assumption may be wrong outside it.

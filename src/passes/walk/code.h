@@ -30,10 +30,13 @@ class Code {
   void rebuild(Value old);
 
   // `start` is the new marker that opens the region.
-  Mark open_region(Value start);
+  Mark open_region(Value start, Value old_opener);
   void close_region(const Mark& mark);
   // What the region did stays in force.
-  void merge_region() { memory.merge_region(); }
+  void merge_region() {
+    memory.merge_region();
+    variables.keep_changes();
+  }
 
   // The bits of `alias_mask` that the old instructions in this range may write.
   uint64_t written_by(HandleRange<Value> values) const;

@@ -5,6 +5,7 @@
 #include "analysis/pointers.h"
 #include "ir/opaque_types.h"
 #include "passes/legalize.h"
+#include "passes/walk/phi_budget.h"
 
 namespace satura {
 namespace {
@@ -29,6 +30,7 @@ Locals::Locals(const Module& module, const Body& body, const Liveness& live, con
     if (place.parent && places_[place.parent].memory) place.memory = places_[place.parent].memory;
   }
   trace(live);
+  keep_costly_places_in_memory();
 }
 
 HandleRange<PlaceId> Locals::members(PlaceId place) const {
@@ -115,6 +117,14 @@ void Locals::trace(const Liveness& live) {
   }
 }
 
+void Locals::keep_costly_places_in_memory() {
+  for (const PlaceId id : find_costly_places(body_, places_, writes_)) {
+    // Legalization needs a resource to become a value, at any price.
+    if (is_plain_data(module_.types, places_[id].type)) places_[id].memory = id;
+  }
+  std::erase_if(writes_, [&](const Write& write) { return bool{places_[write.place].memory}; });
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): bounded by kDeepestPlace.
 void Locals::note(PlaceId id, Value position, bool reads, bool writes) {
   Place& place = places_[id];
@@ -123,6 +133,7 @@ void Locals::note(PlaceId id, Value position, bool reads, bool writes) {
     for (const PlaceId member : members(id)) note(member, position, reads, writes);
     return;
   }
+  ++place.access_count;
   if (!place.birth && !reads) {
     place.birth = position;
     if (!open_regions_.empty()) place.birth_region_end = body_[open_regions_.back()].link();

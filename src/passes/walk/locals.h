@@ -1,5 +1,6 @@
 // Divides a function's variables into *places*, as finely as its constant indices do. A place becomes a
-// value, unless it is indexed by a variable or its address is taken: then it becomes a variable of its own.
+// value, unless it is indexed by a variable, has its address taken, or would take too many phis: then it
+// becomes a variable of its own.
 #pragma once
 
 #include <vector>
@@ -23,6 +24,12 @@ struct Place {
   // Of a place that becomes one value: nothing from before `birth`, or from after `last_read`, is read.
   Value birth, last_read;
   Value birth_region_end;
+  uint32_t access_count = 0;
+};
+
+struct Write {
+  Value position;
+  PlaceId place;
 };
 
 // What a pointer points to, or into.
@@ -50,15 +57,11 @@ class Locals {
   std::vector<PlaceId> carried_by(Value loop, Value end) const;
 
  private:
-  struct Write {
-    Value position;
-    PlaceId place;
-  };
-
   void divide(Value value, const std::vector<Global>& owned);
   PlaceId add_root(Value root, Type type);
   Target follow(const Inst& access);
   void trace(const Liveness& live);
+  void keep_costly_places_in_memory();
   void note(PlaceId id, Value position, bool reads, bool writes);
 
   const Module& module_;

@@ -92,12 +92,16 @@ void Variables::write_lane(PlaceId place, Value lane, Value value, Origin origin
                             {vector, value, lane}));
 }
 
+// Each exit reads the log, so it must not grow with the stores, nor with the temporaries of the region.
+bool Variables::needs_entry(PlaceId place, const State& state) const {
+  return !regions_.empty() && state.past_entry <= regions_.back().first_entry &&
+         locals_[place].birth <= regions_.back().old_opener;
+}
+
 void Variables::set(PlaceId place, Value value) {
   State& state = states_[place];
-  const bool is_logged = state.past_entry > newest_mark_ && state.past_entry <= log_.size() &&
-                         log_[state.past_entry - 1].first == place;
-  if (!is_logged) {
-    log_.emplace_back(place, state.value);
+  if (needs_entry(place, state)) {
+    log_.push_back({.place = place, .before = state});
     state.past_entry = static_cast<uint32_t>(log_.size());
   }
   state.value = value;
@@ -117,9 +121,26 @@ void Variables::tell_debugger(PlaceId id, Type type) {
   add_bindings(module_, body_, current(id), bindings);
 }
 
-void Variables::roll_back(size_t mark) {
-  for (; log_.size() > mark; log_.pop_back()) states_[log_.back().first].value = log_.back().second;
-  newest_mark_ = mark;
+size_t Variables::mark(Value old_opener) {
+  regions_.push_back({.first_entry = log_.size(), .old_opener = old_opener});
+  return log_.size();
+}
+
+void Variables::roll_back() {
+  for (; log_.size() > regions_.back().first_entry; log_.pop_back())
+    states_[log_.back().place] = log_.back().before;
+  regions_.pop_back();
+}
+
+void Variables::keep_changes() {
+  size_t kept = regions_.back().first_entry;
+  regions_.pop_back();
+  for (const Entry entry : std::span(log_).subspan(kept)) {
+    const bool is_needed = needs_entry(entry.place, entry.before);
+    if (is_needed) log_[kept++] = entry;
+    states_[entry.place].past_entry = is_needed ? static_cast<uint32_t>(kept) : entry.before.past_entry;
+  }
+  log_.resize(kept);
 }
 
 Variables::Changes Variables::changes(size_t mark, Value marker) const {

@@ -37,8 +37,10 @@ class Variables {
   // Describes a param that can hold it.
   Inst param_for(PlaceId place) const;
 
-  size_t mark() { return newest_mark_ = log_.size(); }
-  void roll_back(size_t mark);
+  // Opens a region of the construct that this old marker opens. It ends in one of two ways.
+  size_t mark(Value old_opener);
+  void roll_back();
+  void keep_changes();
   // What has been set since the mark, and may be read after the marker.
   Changes changes(size_t mark, Value marker) const;
 
@@ -48,6 +50,17 @@ class Variables {
     uint32_t past_entry = 0;  // One more than its latest position in the log.
   };
 
+  struct Entry {
+    PlaceId place;
+    State before;
+  };
+
+  struct Region {
+    size_t first_entry;
+    Value old_opener;
+  };
+
+  bool needs_entry(PlaceId place, const State& state) const;
   Value member(Value whole, size_t index, Origin origin);
   Flags flags_of(PlaceId place) const;
   void tell_debugger(PlaceId id, Type type);
@@ -59,8 +72,8 @@ class Variables {
   Module& module_;
   KnownMemory& memory_;
   Table<PlaceId, State> states_;
-  std::vector<std::pair<PlaceId, Value>> log_;  // With the values that they had before.
-  size_t newest_mark_ = 0;
+  std::vector<Entry> log_;  // At most one for a place in each open region.
+  std::vector<Region> regions_;
   std::map<PlaceId, std::vector<Binding>> bindings_;
 };
 

@@ -26,6 +26,11 @@ class GraphReader {
   }
 
  private:
+  struct Jump {
+    BlockId target;
+    uint32_t depth = 0;  // Of the block that it starts from.
+  };
+
   void split(std::span<const Instruction> code) {
     blocks_.reserve(std::ranges::count(code, uint32_t{spv::OpLabel}, &Instruction::opcode));
     for (size_t i = 0; i < code.size(); ++i) {
@@ -116,17 +121,37 @@ class GraphReader {
     for (const BlockId id : sorted_) blocks_[id].order = ++order;
   }
 
+  // Each block has a jump to a dominator further up. Their lengths form a skew-binary list, so that the many
+  // exits of one long loop find their common dominator in logarithmic time.
+  void add_jump(BlockId id) {
+    const BlockId parent = blocks_[id].dominator;
+    if (!parent) {
+      jumps_[id] = {.target = id};
+      return;
+    }
+    const Jump first = jumps_[parent];
+    const Jump second = jumps_[first.target];
+    const bool are_equally_long = first.depth - second.depth == second.depth - jumps_[second.target].depth;
+    jumps_[id] = {.target = are_equally_long ? second.target : parent, .depth = first.depth + 1};
+  }
+
   BlockId common_dominator(BlockId a, BlockId b) const {
+    if (jumps_[a].depth < jumps_[b].depth) std::swap(a, b);
+    while (jumps_[a].depth > jumps_[b].depth)
+      a = jumps_[jumps_[a].target].depth >= jumps_[b].depth ? jumps_[a].target : blocks_[a].dominator;
     while (a != b) {
-      if (blocks_[a].order < blocks_[b].order) std::swap(a, b);
-      a = blocks_[a].dominator;
+      const bool can_jump = jumps_[a].target != jumps_[b].target;
+      a = can_jump ? jumps_[a].target : blocks_[a].dominator;
+      b = can_jump ? jumps_[b].target : blocks_[b].dominator;
     }
     return a;
   }
 
   // One sweep is enough where every cycle has a header. The structure walk refuses the other back edges.
   void find_dominators() {
+    jumps_ = Table<BlockId, Jump>(blocks_.size());
     for (const BlockId id : sorted_) {
+      add_jump(id);
       BlockId previous;
       for (const BlockId next : blocks_[id].successors) {
         Block& successor = blocks_[next];
@@ -192,6 +217,7 @@ class GraphReader {
   FunctionId function_;
   FlowGraph blocks_;
   std::vector<BlockId> sorted_;
+  Table<BlockId, Jump> jumps_;
   bool are_types_noted_ = false;
 };
 
