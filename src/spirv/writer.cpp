@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/interface_variables.h"
 #include "ir/spirv_names.h"
 #include "spirv/instruction_sets.h"
 #include "spirv/write/function.h"
@@ -10,28 +11,6 @@ namespace satura {
 namespace {
 
 constexpr uint32_t kLargestBound = 4194303;
-
-// Whether a variable matters to the pipeline although no code uses it.
-bool has_effect_unused(const Module& module, const GlobalInfo& variable) {
-  const TypeInfo& pointer = module.types[variable.type];
-  switch (pointer.storage) {
-    case spv::StorageClassOutput:
-    case spv::StorageClassRayPayloadKHR:
-    case spv::StorageClassIncomingRayPayloadKHR:
-    case spv::StorageClassCallableDataKHR:
-    case spv::StorageClassIncomingCallableDataKHR:
-    case spv::StorageClassHitAttributeKHR:
-    case spv::StorageClassTaskPayloadWorkgroupEXT: return true;
-    case spv::StorageClassInput: break;
-    default: return false;
-  }
-  // These turn on sample shading.
-  const auto built_in = find_decoration(variable.annotations, spv::DecorationBuiltIn);
-  const uint32_t number = built_in ? built_in->front().word : uint32_t{spv::BuiltInMax};
-  return number == spv::BuiltInSampleId || number == spv::BuiltInSamplePosition ||
-         has_decoration(variable.annotations, spv::DecorationSample) ||
-         any_member_has_decoration(module.types[pointer.element].annotations, spv::DecorationSample);
-}
 
 bool is_non_semantic(const GlobalInfo& global) {
   return global.carried.opcode == spv::OpExtInst || global.carried.opcode == newer::kOpExtInstWithForwardRefs;
@@ -70,7 +49,7 @@ class ModuleWriter {
       const GlobalInfo& info = module_.globals[global];
       const bool is_variable = info.kind == GlobalKind::variable;
       if (unused_ == Unused::keep || (info.is_kept && !is_non_semantic(info)) ||
-          (is_variable && has_effect_unused(module_, info))) {
+          (is_variable && matters_when_unused(module_, info))) {
         declarations_.id(global);
       }
     }
