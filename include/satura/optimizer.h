@@ -64,6 +64,9 @@ struct Options {
   // For finding the rewrite that spoils a picture; see docs/troubleshooting.md.
   std::vector<std::string> disabled_rules;  // Rules, or generators of the search.
   std::optional<uint64_t> rewrite_limit;    // A warning names the last rewrite within it.
+
+  // --eliminate-dead-members. GLSL may be unable to express the gaps that it leaves. Simplifies, too.
+  bool remove_unused_members = false;
 };
 
 enum class Status {

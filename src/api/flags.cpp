@@ -167,7 +167,7 @@ constexpr Flag<OptionFlags> kFlags[] = {
     {"--copy-propagate-arrays", simplify},
     {"--eliminate-dead-branches", simplify},
     {"--eliminate-dead-inserts", simplify},
-    {"--eliminate-dead-members", simplify},
+    {"--eliminate-dead-members", run<&Options::remove_unused_members>},
     {"--eliminate-insert-extract", simplify},
     {"--eliminate-local-multi-store", simplify},
     {"--eliminate-local-single-block", simplify},

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "analysis/effects.h"
+#include "analysis/find_consumers.h"
 #include "egraph/saturate.h"
 #include "ir/call_graph.h"
 #include "ir/liveness.h"
@@ -10,6 +11,8 @@
 #include "passes/debug_bindings.h"
 #include "passes/inline_calls.h"
 #include "passes/legalize.h"
+#include "passes/local_decorations.h"
+#include "passes/lower_for_consumers.h"
 #include "passes/merge_functions.h"
 #include "passes/module_variables.h"
 #include "passes/narrow_loads.h"
@@ -35,6 +38,7 @@ class Pipeline {
       : module_(module), options_(options), rules_(rules) {}
 
   void run() {
+    module_.consumers = find_consumers(module_);
     if (options_.level != Level::none) {
       const uint64_t size_as_read = live_size();
       simplify_functions();
@@ -44,10 +48,11 @@ class Pipeline {
     } else if (options_.removes_unused) {
       count_calls(module_);
     }
-    if (options_.level == Level::size && options_.drops_members) drop_unused_members(module_);
+    if (options_.drops_members) drop_unused_members(module_);
     if (options_.out_of_ssa && options_.level != Level::none) for_each_function(&Pipeline::use_registers);
     if (rules_.tables().has_any(RuleKind::lowering) && options_.level != Level::none)
       for_each_function(&Pipeline::lower);
+    for_each_function(&Pipeline::fit_consumers);
     if (options_.level != Level::none || options_.out_of_ssa) for_each_function(&Pipeline::place_code);
   }
 
@@ -186,6 +191,11 @@ class Pipeline {
     simplify(module_, module_.functions[id], rules_);
     rules_.applied_kind = RuleKind::simplification;
     check(id, "lower");
+  }
+
+  void fit_consumers(FunctionId id) {
+    if (lower_for_consumers(module_, module_.functions[id])) check(id, "lower_for_consumers");
+    mend_local_decorations(module_, module_.functions[id]);
   }
 
   void check(FunctionId id, std::string_view pass) {

@@ -15,7 +15,7 @@ struct PipelineOptions {
   bool out_of_ssa = false;
   bool legalizes = false;           // Needs a level above none.
   bool inlines_everything = false;  // Within a limit on the growth.
-  bool drops_members = false;       // Of blocks, at -Os.
+  bool drops_members = false;       // Of blocks.
   bool unrolls_marked = false;      // Whatever the module's budget.
   bool removes_unused = false;      // Also at the level none.
   std::function<void(const Search& search)> on_search;

@@ -30,7 +30,7 @@ bool strips(const Options& options) { return options.strip_debug || options.stri
 
 // The lowest level that does all that the options ask.
 Level level_for(const Options& options, const SpecConstants& constants) {
-  if (options.legalize_hlsl || options.inline_all || options.unroll_marked)
+  if (options.legalize_hlsl || options.inline_all || options.unroll_marked || options.remove_unused_members)
     return std::max(options.level, Level::simplify);
   const bool rewrites = !constants.settings.empty() || constants.freezes_all || options.remove_unused ||
                         options.out_of_ssa || options.canonicalize_ids;
@@ -137,7 +137,7 @@ PipelineOptions pipeline_options(const Options& options, Rulebook& rules) {
           .out_of_ssa = options.out_of_ssa,
           .legalizes = options.legalize_hlsl,
           .inlines_everything = options.inline_all,
-          .drops_members = true,
+          .drops_members = options.remove_unused_members,
           .unrolls_marked = options.unroll_marked,
           .removes_unused = options.remove_unused};
 }

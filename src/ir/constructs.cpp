@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ir/consumers.h"
 #include "ir/regions.h"
 
 namespace satura {
@@ -44,6 +45,21 @@ bool is_latch(const Body& body, Value opener, Value loop) {
 
 }  // namespace
 
+bool may_start_continue(const Module& module, const Body& body, Value loop, Value start) {
+  if (may_use(module, feature::kPointerIntoContinue)) return true;
+  // A pointer from before the loop's first branch is in sight.
+  const Value first_branch =
+      *std::ranges::find_if(std::ranges::upper_bound(body.landmarks(), loop), body.landmarks().end(),
+                            [&](Value value) { return is_marker(body[value].op); });
+  const auto is_from_body = [&](Value arg) {
+    return arg > first_branch && arg < start && body[arg].op == Op::access;
+  };
+  for (const Value value : HandleRange(start, body[loop].link())) {
+    if (std::ranges::any_of(body[value].args(), is_from_body)) return false;
+  }
+  return true;
+}
+
 Constructs::Constructs(const Module& module, const Body& body) {
   if (!body.may_hold(Op::end)) return;
   writings_ = Table<Value, Writing>(body.size());
@@ -61,7 +77,8 @@ Constructs::Constructs(const Module& module, const Body& body) {
       // Its inner merge block is unreachable, and no continue construct may hold such a block.
       if (op == Op::if_ && closed.has_deep_exit) closed.reach = 0;
     } else if (const Value block = closed.continue_candidate;
-               block && Loop(body, closed.opener).repeat && may_end_at_continue(body[block], closed)) {
+               block && Loop(body, closed.opener).repeat && may_end_at_continue(body[block], closed) &&
+               may_start_continue(module, body, closed.opener, body[block].link())) {
       writings_[block] = Writing::continued;
     }
     parent.reach = std::min(parent.reach, closed.reach);

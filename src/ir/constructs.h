@@ -13,6 +13,9 @@ enum class Writing : uint8_t {
   latch,        // An if that becomes part of its loop's back edge.
 };
 
+// Whether the module's consumers take a loop whose continue construct starts at this position.
+bool may_start_continue(const Module& module, const Body& body, Value loop, Value start);
+
 class Constructs {
  public:
   Constructs(const Module& module, const Body& body);

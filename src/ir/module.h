@@ -61,6 +61,8 @@ class Forms {
   InternTable<Form> interned_;
 };
 
+enum class Consumers : uint8_t;
+
 struct Module {
   bool has_capability(uint32_t capability) const;
   // False for 8- and 16-bit types that may only be loaded, stored and widened.
@@ -82,6 +84,7 @@ struct Module {
 
   uint32_t version = 0x10000;
   uint32_t generator = 0;
+  Consumers consumers{};  // The tools that must still take the output; see consumers.h.
   std::vector<uint32_t> capabilities;
   std::vector<Carried> preamble;  // Extensions, the memory model, source text and the like, in order.
   std::vector<EntryPoint> entry_points;

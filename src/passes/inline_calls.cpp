@@ -33,7 +33,7 @@ class Inliner {
       if (plan_[id].takes_by_value(param.index)) {
         function.parameters[param.index] = module_.types[inst.type].element;
         inst.type = module_.types[function.parameters[param.index]].signless;
-        if (inst.origin) inst.origin = only_name(inst.origin);
+        if (inst.origin) inst.origin = origin_of_pointee(inst.origin);
       }
       params.push_back(new_.add(inst));
     }
@@ -77,10 +77,13 @@ class Inliner {
     return body.values().past();
   }
 
-  // A pointer's decorations do not fit its pointee.
-  Origin only_name(Origin origin) {
+  // A pointer's decorations do not fit its pointee, but `RestrictPointer` is about the pointee.
+  Origin origin_of_pointee(Origin origin) {
     OriginInfo info = module_.origins[origin];
+    const bool is_restricted = has_decoration(info.annotations, spv::DecorationRestrictPointer);
     std::erase_if(info.annotations, [](const Carried& note) { return note.opcode != spv::OpName; });
+    if (is_restricted)
+      info.annotations.push_back({spv::OpDecorate, {Operand::literal(spv::DecorationRestrict)}});
     info.bindings.clear();
     return module_.origins.add(std::move(info));
   }

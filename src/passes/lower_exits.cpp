@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ir/constructs.h"
+#include "ir/consumers.h"
 #include "ir/regions.h"
 
 namespace satura {
@@ -56,7 +57,8 @@ class ExitLowering {
 
   // The depths of the innermost constructs, itself included, that an exit cannot cross.
   struct Crossing {
-    size_t loop = 0, breakable = 0;
+    // By its target: the end of a loop, a continue target, or any other.
+    size_t for_break = 0, for_continue = 0, for_other = 0;
     bool has_own_exits = false;
   };
 
@@ -77,18 +79,25 @@ class ExitLowering {
     const Op op = old_[value].op;
     if (op == Op::end) open_.close();
     if (!has(op, kOpens)) return;
-    Crossing added{open_.innermost().loop, open_.innermost().breakable};
-    if (op == Op::loop) added.loop = open_.depth() + 1;
+    const Crossing& outer = open_.innermost();
+    Crossing added{
+        .for_break = outer.for_break, .for_continue = outer.for_continue, .for_other = outer.for_other};
     if (op == Op::loop || op == Op::switch_ || constructs_.writing(value) == Writing::breakable) {
-      added.breakable = open_.depth() + 1;
+      const size_t depth = open_.depth() + 1;
+      const Feature continuing =
+          op == Op::switch_ ? feature::kContinueFromSwitch : feature::kContinueFromLoneDefault;
+      added.for_other = depth;
+      if (op == Op::loop || !may_use(module_, feature::kLoopExitFromSwitch)) added.for_break = depth;
+      if (op == Op::loop || !may_use(module_, continuing)) added.for_continue = depth;
     }
     open_.open(value, added);
   }
 
   // The depth of the construct that an exit at `depth` must leave first, or 0 if it can go straight.
   size_t obstacle_depth(size_t depth, Value target) const {
-    const bool is_of_loop = old_[target].op == Op::loop || constructs_.writing(target) == Writing::continued;
-    const size_t innermost = is_of_loop ? open_[depth].loop : open_[depth].breakable;
+    const size_t innermost = old_[target].op == Op::loop                         ? open_[depth].for_break
+                             : constructs_.writing(target) == Writing::continued ? open_[depth].for_continue
+                                                                                 : open_[depth].for_other;
     return innermost != 0 && open_[innermost].opener > target ? innermost : 0;
   }
 

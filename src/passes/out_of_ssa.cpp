@@ -74,14 +74,8 @@ class Lowering {
  private:
   Value add_register(const Inst& param) {
     const Type type = module_.types.with_sign(param.type, param.flags.has(flag::kSigned));
-    Inst variable{Op::variable, flag::kOrdered | (param.flags & flag::kRelaxed),
-                  module_.types.pointer(spv::StorageClassFunction, type)};
-    const TypeInfo* element = &module_.types[type];
-    while (element->kind == TypeKind::array) element = &module_.types[element->element];
-    if (element->kind == TypeKind::pointer && element->storage == spv::StorageClassPhysicalStorageBuffer) {
-      variable.origin = module_.origins.add(
-          {.annotations = {{spv::OpDecorate, {Operand::literal(spv::DecorationAliasedPointer)}}}});
-    }
+    const Inst variable{Op::variable, flag::kOrdered | (param.flags & flag::kRelaxed),
+                        module_.types.pointer(spv::StorageClassFunction, type)};
     return body_.add(variable);
   }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ir/cloner.h"
+#include "ir/consumers.h"
 #include "ir/liveness.h"
 #include "ir/regions.h"
 #include "ir/scalar.h"
@@ -98,6 +99,7 @@ class Planner {
   bool can_move(Value value) const {
     const Inst& inst = body_[value];
     return has(inst.op, kLanewise) && !inst.is_pinned() && regions_.loop(value) == regions_.loop(root_) &&
+           may_use(module_, feature::of_op(inst.op, kWidest)) &&
            std::ranges::all_of(inst.args(),
                                [&](Value arg) {
                                  return lanes_of(arg) == lanes_of(value) &&

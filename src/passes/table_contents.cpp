@@ -6,6 +6,7 @@
 #include "analysis/pointers.h"
 #include "analysis/variable_uses.h"
 #include "ir/constants.h"
+#include "ir/consumers.h"
 
 namespace satura {
 namespace {
@@ -34,7 +35,9 @@ Global member_at(Module& module, Global constant, std::span<const uint32_t> path
 }  // namespace
 
 bool TableContents::add(const Path& path, Global constant) {
-  if (module_.globals[constant].kind > GlobalKind::null) return false;
+  if (module_.globals[constant].kind > GlobalKind::null ||
+      !may_use(module_, feature::of_constant(module_, constant)))
+    return false;
   Type type = type_;
   for (const uint32_t index : path) type = module_.types[type].member(index);
   constant = module_.retype(constant, type);
@@ -63,6 +66,7 @@ Global TableContents::gather(Type type, Entries::const_iterator first, Entries::
   }
 
   const TypeInfo& info = module_.types[type];
+  if (info.kind == TypeKind::array && !may_use(module_, feature::kArrayValue)) return {};
   if (info.count > kMembersPerStore * std::distance(first, past)) return {};
   std::vector<Global> members;
   SmallVector<uint64_t, kMaxLanes> lanes;

@@ -16,7 +16,8 @@ class TableContents {
   // Each returns false if the variable is no such table.
   bool add_first_value(Global constant) { return add({}, constant); }
   bool add_store(const Body& body, Value store);
-  // None if the stores disagree, or leave so much undefined that they are shorter than the constant.
+  // None if the stores disagree, or leave so much undefined that they are shorter than the constant, or if a
+  // consumer refuses such a constant.
   Global finish();
 
  private:

@@ -6,8 +6,8 @@
 
 #include "analysis/pointers.h"
 #include "ir/cloner.h"
-#include "ir/liveness.h"
 #include "ir/spirv_names.h"
+#include "passes/place/place.h"
 
 namespace satura {
 namespace {
@@ -36,11 +36,7 @@ class Finder {
     for (const Global global : module_.globals.keys()) note_global(module_.globals[global]);
     for (const Type type : module_.types.keys()) keep_named(module_.types[type].carried);
     for (const Function& function : module_.functions) {
-      const Liveness live = find_live(module_, function.body);
-      for (const Value value : function.body.values()) {
-        if (live[value] != 0 || function.body[value].op == Op::param)
-          note_instruction(function.body, function.body[value]);
-      }
+      for (const Value value : function.body.values()) note_instruction(function.body, function.body[value]);
     }
     std::erase_if(numbers_, [&](const auto& entry) {
       return is_whole_[entry.first] != 0 || std::ranges::count(entry.second, kUnused) == 0;
@@ -104,15 +100,12 @@ class Finder {
 
 void renumber_accesses(Module& module, Function& function, const Numbers& numbers) {
   const Body& old = function.body;
-  const Liveness live = find_live(module, old);
   Body body(old.size());
   Cloner cloner(old, body);
   for (const Value value : old.values()) {
     const Inst& inst = old[value];
     if (inst.op != Op::access) {
       cloner.copy(value);
-    } else if (live[value] == 0) {
-      cloner.bind(value, body.add({.op = Op::undef, .type = inst.type}));
     } else {
       Values args = cloner.args(inst);
       for_each_member(module, old, inst, [&](Type type, uint64_t member, size_t i) {
@@ -149,6 +142,10 @@ void renumber_type(Types& types, Type type, const std::vector<uint32_t>& numbers
 }  // namespace
 
 void drop_unused_members(Module& module) {
+  // Dead code may still name the members that go, and placement leaves none.
+  for (Function& function : module.functions) {
+    if (function.has_body()) place(module, function, {.motion = Motion::hoist});
+  }
   const Numbers numbers = Finder(module).run();
   if (numbers.empty()) return;
   for (Function& function : module.functions) renumber_accesses(module, function, numbers);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "ir/consumers.h"
+
 namespace satura {
 namespace {
 
@@ -94,8 +96,11 @@ Value build_construct(Builder& builder, const Inst& inst) {
 
   const auto is_undef = [&](Value arg) { return body[arg].op == Op::undef; };
   const auto is_known = [&](Value arg) {
+    const Module& module = builder.module();
+    if (body[arg].op == Op::constant)
+      return may_use(module, feature::of_constant(module, body[arg].global()));
     // Not every type has a zero to stand for undef.
-    return body[arg].op == Op::constant || (is_undef(arg) && builder.type_of(arg).sort != Sort::none);
+    return is_undef(arg) && builder.type_of(arg).sort != Sort::none;
   };
   if (inst.arg_count > 0 && std::ranges::all_of(inst.args(), is_undef)) return builder.undef(inst.type);
   if (std::ranges::all_of(inst.args(), is_known)) return constant_aggregate(builder, inst);

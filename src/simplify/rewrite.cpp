@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analysis/effects.h"
+#include "ir/consumers.h"
 #include "rules/matcher.h"
 #include "simplify/builder.h"
 #include "support/bits.h"
@@ -42,6 +43,11 @@ class Replacement {
   }
 
  private:
+  // Whoever writes a rule or turns on a lowering knows the target better than the input shows it.
+  bool is_asked_for() const {
+    return match_.rule->kind == RuleKind::lowering || !builder_.rules().is_built_in(*match_.rule);
+  }
+
   View whole(Value value) const { return View::whole(value, builder_.type_of(value).lanes); }
 
   Type type_of(const View& view) const {
@@ -151,6 +157,7 @@ class Replacement {
     if (is_conversion_to_itself(node.op, types_[types[0]], scalar)) return views[0];
     const Type type = broadcast_operands(types_, node.op, std::span(types).first(node.arity), scalar);
     if (!type || !builder_.licence().has_op(node.op, types[0], type)) return {};
+    if (!is_asked_for() && !may_use(builder_.module(), node.op, type)) return {};
 
     // Lanes that all compute the same are computed once.
     std::array<Value, kMaxArity> args;

@@ -37,7 +37,7 @@ class RewriteWitness {
 enum class Growth : uint8_t { allowed, refused };
 
 // None if the replacement would need a guard that the root has not, a capability that the module has not,
-// or a constant that is out of range.
+// an op that a consumer refuses, or a constant that is out of range.
 Value build_replacement(Builder& builder, const Match& match, const Inst& root,
                         Growth growth = Growth::allowed);
 

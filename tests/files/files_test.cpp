@@ -23,13 +23,6 @@ using Words = std::vector<uint32_t>;
 
 constexpr std::array kLevels = {Level::none, Level::simplify, Level::saturate, Level::size};
 
-size_t count_members(const Words& words) {
-  const Module module = read_spirv(words);
-  size_t count = 0;
-  for (const Type type : module.types.keys()) count += module.types[type].members.size();
-  return count;
-}
-
 class FileTest : public testing::Test {
  public:
   explicit FileTest(const fs::path& path) : file_(path) {}
@@ -108,18 +101,15 @@ class FileTest : public testing::Test {
     Module verified = read_spirv(input);
     run_pipeline(verified, {.level = level, .verify_each_pass = true});
 
-    const Options options{.level = level, .out_of_ssa = file_.has_flag("--out-of-ssa")};
+    const Options options{.level = level,
+                          .out_of_ssa = file_.has_flag("--out-of-ssa"),
+                          .remove_unused_members = file_.has_flag("--eliminate-dead-members")};
     const Result result = optimize(input, options);
     ASSERT_EQ(result.status, Status::optimized) << result.message;
     ASSERT_EQ(file_.complaints(result.words), "") << disassemble(result.words);
     EXPECT_EQ(result.words[1], input[1]) << "the version changed";
     if (is_run(level)) check_output(level, disassemble(result.words));
-    // The interpreter knows a member by its number, which -Os changes.
-    const bool has_new_members =
-        level == Level::size &&
-        count_members(result.words) != count_members(optimize(input, {Level::saturate}).words);
-    const Module written = read_spirv(result.words);
-    compare(before, has_new_members ? verified : written);
+    compare(before, read_spirv(result.words));
 
     Words swapped = input;
     for (uint32_t& word : swapped) boost::endian::endian_reverse_inplace(word);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ir/consumers.h"
 #include "support/bits.h"
 
 namespace satura {
@@ -64,11 +65,13 @@ Value Maker::apply(Op op, std::initializer_list<Value> operands) {
   }
   const Type result =
       has(op, kLanewise) ? types[0] : result_type(graph_.module().types, op, std::span(types).first(count));
+  is_usable_ &= may_use(graph_.module(), op, result);
   return graph_.builder().build({op, flags_, result, 0, origin_}, std::span(args).first(count));
 }
 
 Value Maker::constant(Type type, std::span<const double> lanes) {
   const TypeInfo& info = graph_.module().types[type];
+  is_usable_ &= may_use(graph_.module(), Op::constant, type);
   Lanes words;
   for (uint32_t lane = 0; lane < info.lanes; ++lane) {
     if (info.sort == Sort::integer || lanes[lane] == 0) {
@@ -76,7 +79,7 @@ Value Maker::constant(Type type, std::span<const double> lanes) {
       continue;
     }
     words[lane] = encode_float(lanes[lane], info.bits);
-    is_in_range_ &= Licence::is_in_range(words[lane], info.bits, flags_);
+    is_usable_ &= Licence::is_in_range(words[lane], info.bits, flags_);
   }
   return graph_.builder().constant(type, words);
 }
@@ -103,11 +106,12 @@ Value Maker::column(Value matrix, uint32_t index) {
 
 Value Maker::matrix(std::span<const Value> columns) {
   const Type type = graph_.module().types.matrix(graph_[columns[0]].type, columns.size());
+  is_usable_ &= may_use(graph_.module(), Op::construct, type);
   return graph_.builder().build({Op::construct, {}, type, 0, origin_}, columns);
 }
 
 void Maker::offer(Value other, std::string_view generator) {
-  if (is_in_range_ && graph_.rules().admit_generated(generator)) graph_.offer(root_, other, generator);
+  if (is_usable_ && graph_.rules().admit_generated(generator)) graph_.offer(root_, other, generator);
 }
 
 }  // namespace satura

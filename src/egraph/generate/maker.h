@@ -46,7 +46,7 @@ class Maker {
   Value column(Value matrix, uint32_t index);
   Value matrix(std::span<const Value> columns);
 
-  // Does nothing if a constant has come out of range.
+  // Does nothing if a constant has come out of range, or a consumer refuses something that was built.
   void offer(Value other, std::string_view generator);
 
  private:
@@ -55,7 +55,7 @@ class Maker {
   Type scalar_;
   Origin origin_;
   Flags flags_;
-  bool is_in_range_ = true;
+  bool is_usable_ = true;
 };
 
 }  // namespace satura

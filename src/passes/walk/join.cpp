@@ -4,6 +4,7 @@
 
 #include "analysis/effects.h"
 #include "ir/scalar.h"
+#include "ir/spirv_names.h"
 #include "support/last_first.h"
 
 namespace satura {
@@ -164,6 +165,12 @@ bool Join::can_select() const {
 
 void Join::add_selects(Value condition, Origin origin) {
   Builder& builder = code_.builder;
+  // A hint of the likely way is for the branch, and would only hide the condition from the rules.
+  if (const Inst& hint = body_[condition];
+      hint.op == Op::carried && hint.arg_count != 0 &&
+      builder.module().forms[hint.form()].inst.opcode == spv::OpExpectKHR &&
+      body_[hint.arg(0)].type == hint.type)
+    condition = hint.arg(0);
   for (size_t i = 0; i < columns_.size(); ++i) {
     const Inst& param = columns_[i].param;
     columns_[i].result = row(i)[0];

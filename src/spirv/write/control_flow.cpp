@@ -39,6 +39,7 @@ class ControlFlowWriter {
 
   void run() {
     for (const Value value : body_.values()) {
+      position_ = value;
       const Op op = body_[value].op;
       if (is_leaf(op) || op == Op::param || selection_.is_absorbed(value) || is_written_[value] != 0)
         continue;
@@ -90,6 +91,7 @@ class ControlFlowWriter {
     code_.add(spv::OpLabel, {label});
     values_.start_block();
     block_ = label;
+    block_start_ = position_;
     is_merge_block_ = false;
   }
 
@@ -267,7 +269,7 @@ class ControlFlowWriter {
     const Value selector = body_[opener].arg(0);
     const Sign sign = body_[selector].op == Op::constant ? Sign::unsigned_ : values_.sign(selector);
     const uint32_t bits = module_.types[body_[selector].type].bits;
-    const uint32_t selector_id = values_.selector_id(selector, sign);
+    const uint32_t selector_id = values_.id(selector, sign);
     if (header_of_) go_on_in_new_block();
 
     Open open{.opener = opener, .merge = fresh()};
@@ -337,7 +339,9 @@ class ControlFlowWriter {
   void repeat(Value edge) {
     Open& loop = open_.back();
     // A merge block lies in the loop's body, and so cannot start its continue construct.
-    if (loop.continue_target == 0 && is_merge_block_) go_on_in_new_block();
+    if (loop.continue_target == 0 &&
+        (is_merge_block_ || !may_start_continue(module_, body_, loop.opener, block_start_)))
+      go_on_in_new_block();
     if (loop.continue_target == 0) loop.continue_target = block_;
     loop.repeats = true;
     add_back_edge(loop, edge_args(edge));
@@ -416,6 +420,7 @@ class ControlFlowWriter {
   std::vector<Open> open_;
   Table<Value, uint8_t> is_written_;  // Markers and exits that are part of an earlier branch.
   uint32_t block_;                    // Zero after a terminator.
+  Value position_, block_start_;
   bool is_merge_block_ = false;
   Value header_of_;  // The loop whose header is the current block.
   Split split_;

@@ -3,8 +3,64 @@
 #include <algorithm>
 #include "ir/regions.h"
 
+#include "ir/consumers.h"
+
 namespace satura {
 namespace {
+
+// Where wgpu takes an operation's sign from types, and not from the opcode.
+struct SignRule {
+  Sign result = Sign::any;
+  Sign operands = Sign::any;  // Of those that share the first one's width.
+};
+
+SignRule rule_of(Op op) {
+  switch (op) {
+    case Op::ineg:
+    case Op::sdiv:
+    case Op::srem:
+    case Op::f2s: return {.result = Sign::signed_};
+    case Op::smod:
+    case Op::iabs:
+    case Op::isign:
+    case Op::smin:
+    case Op::smax:
+    case Op::sclamp:
+    case Op::sshr:
+    case Op::sfind_msb:
+    case Op::sbit_extract:
+    case Op::s2s:
+    case Op::s2f: return {.result = Sign::signed_, .operands = Sign::signed_};
+    case Op::umin:
+    case Op::umax:
+    case Op::uclamp:
+    case Op::ushr:
+    case Op::ufind_msb:
+    case Op::ubit_extract:
+    case Op::u2u:
+    case Op::u2f: return {.result = Sign::unsigned_, .operands = Sign::unsigned_};
+    case Op::ishl:
+    case Op::bit_count:
+    case Op::find_lsb: return {.operands = Sign::of_result};
+    default: return {};
+  }
+}
+
+// To cut bits off, either conversion will do.
+bool is_narrowing(const Module& module, const Body& body, const Inst& inst) {
+  return (inst.op == Op::u2u || inst.op == Op::s2s) &&
+         module.types[inst.type].bits < module.types[body[inst.arg(0)].type].bits;
+}
+
+// It holds whatever the input's consumers: optimizing may remove the one thing that wgpu refused, and wgpu
+// would then compute wrong values in silence. But wgpu has no integers of less than 32 bits.
+SignRule rule_of(const Module& module, const Body& body, const Inst& inst) {
+  if (!is_arithmetic(inst.op) || is_narrowing(module, body, inst)) return {};
+  const auto is_short = [&](Type type) {
+    return module.types[type].sort == Sort::integer && module.types[type].bits < 32;
+  };
+  return is_short(inst.type) || is_short(body[inst.arg(0)].type) ? SignRule() : rule_of(inst.op);
+}
 
 class SignChooser {
  public:
@@ -64,9 +120,9 @@ class SignChooser {
       case Op::load: return declared(type_of(inst.arg(0)).element);
       default: break;
     }
-    // To cut bits off, a signed conversion does as well.
-    const bool narrows = inst.op == Op::u2u && type_of(value).bits < type_of(inst.arg(0)).bits;
-    if (has(inst.op, kUnsigned) && !narrows) return Sign::unsigned_;
+    if (has(inst.op, kUnsigned) && !is_narrowing(module_, body_, inst)) return Sign::unsigned_;
+    if (const Sign sign = rule_of(module_, body_, inst).result; sign != Sign::any) return sign;
+    if (!may_use(module_, feature::kUnsigned)) return Sign::signed_;
     if (!inst.flags.has(flag::kRelaxed)) return Sign::any;
     return inst.flags.has(flag::kSigned) ? Sign::signed_ : Sign::unsigned_;
   }
@@ -121,6 +177,11 @@ class SignChooser {
 
 }  // namespace
 
+bool cares_for_signs(Op op) {
+  if (!is_arithmetic(op)) return op != Op::load && op != Op::access && op != Op::extract;
+  return has(op, kSameSign) || op == Op::ldexp || rule_of(op).operands != Sign::any;
+}
+
 SmallVector<Sign, 16> wanted_signs(const Module& module, const Function& function, const Inst& inst) {
   SmallVector<Sign, 16> signs(inst.arg_count, inst.op == Op::swizzle ? Sign::of_result : Sign::any);
   const auto want = [&](size_t i, Type declared) {
@@ -146,10 +207,14 @@ SmallVector<Sign, 16> wanted_signs(const Module& module, const Function& functio
         if (operand.kind == Operand::Kind::value) want(i++, Type(operand.word));
       }
       break;
-    default:
-      for (; has(inst.op, kSameSign) && i < inst.arg_count; ++i) {
-        if (info(inst.op).operand_shapes[i].bits == Shape::kShared) signs[i] = Sign::of_result;
+    case Op::ldexp: signs[1] = Sign::signed_; break;
+    default: {
+      const Sign sign =
+          has(inst.op, kSameSign) ? Sign::of_result : rule_of(module, function.body, inst).operands;
+      for (; sign != Sign::any && i < inst.arg_count; ++i) {
+        if (info(inst.op).operand_shapes[i].bits == Shape::kShared) signs[i] = sign;
       }
+    }
   }
   return signs;
 }

@@ -18,7 +18,6 @@ class ValueWriter {
 
   // An operand. It may take instructions to make it, so the block must still be open.
   uint32_t id(Value value, Sign sign = Sign::any);
-  uint32_t selector_id(Value value, Sign sign);
   Sign sign(Value value) const { return signs_[value]; }
   uint32_t type_id(Value value) { return type_id(body_[value].type, signs_[value]); }
   uint32_t undef_id(Value value);
@@ -61,21 +60,27 @@ class ValueWriter {
     return declarations_.id(sign == Sign::signed_ ? module_.types.with_sign(type, true) : type);
   }
 
+  // In operands.cpp.
   uint32_t find_copy(Value value, uint8_t tag);
   uint32_t keep_copy(Value value, uint8_t tag, uint32_t copy, uint32_t scope);
   uint32_t leaf_id(const Inst& leaf, Sign sign);
   uint32_t change_sign(Value value, uint32_t own, Sign sign);
 
+  // In annotations.cpp.
+  void decorate(uint32_t target, Op op, Flags flags);
+  void find_intermediates();
+
+  // In values.cpp.
   uint32_t compute(Value value);
   Ids operands(Value value);
   uint32_t emit(uint32_t opcode, Value value, std::span<const uint32_t> operands);
   // An instruction that stands for no value of the IR.
   uint32_t emit_part(uint32_t opcode, uint32_t type, Flags flags, std::span<const uint32_t> operands);
-  void decorate(uint32_t target, Op op, Flags flags);
   uint32_t arithmetic(Value value);
   uint32_t access(Value value);
   uint32_t variable(Value value);
   uint32_t carried(Value value);
+  void declare_plane_coordinate(const FormInfo& form);
 
   // In moves.cpp.
   struct Part;
