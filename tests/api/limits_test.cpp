@@ -198,6 +198,30 @@ TEST(Limits, FewerOfThemBecomeValues) {
               testing::AllOf(HasSubstr("OpPhi"), Not(HasSubstr("OpTypePointer Function"))));
 }
 
+// The return takes every variable through a phi at the end of the loop, which has an edge for each break.
+TEST(Limits, AReturnMayCrossALoopWithManyExits) {
+  constexpr int kCount = 300;
+  const std::string function =
+      "%f = OpFunction %t0 None %Step\n%s = OpFunctionParameter %t0\n%start = OpLabel\n"
+      "%q = OpAccessChain %Pointer %data %c0\n" +
+      repeat(kCount, "OpStore %x{0} %s") +
+      "OpBranch %head\n%head = OpLabel\nOpLoopMerge %done %next None\nOpBranch %a0\n" +
+      repeat(kCount, R"(%a{0} = OpLabel
+                        %z{0} = OpAtomicIIncrement %t0 %q %one %c0
+                        %b{0} = OpULessThan %bool %z{0} %s
+                        OpBranchConditional %b{0} %done %a{1})") +
+      format("%a{} = OpLabel\n%is_last = OpIEqual %bool %z0 %z1\n", kCount) +
+      "OpBranchConditional %is_last %early %next\n%early = OpLabel\nOpReturnValue %s\n"
+      "%next = OpLabel\nOpBranch %head\n%done = OpLabel\n" +
+      repeat(kCount, "%u{0} = OpAtomicIIncrement %t0 %q %one %c0\nOpStore %x{0} %u{0}") +
+      "OpReturnValue %one\nOpFunctionEnd\n";
+  expect_handled(module_with(
+      "%s0 = OpFunctionCall %t0 %f %v0\n" +
+          repeat(kCount, "%y{0} = OpLoad %t0 %x{0}\n%s{1} = OpIMul %t0 %s{0} %y{0}") +
+          format("OpStore %p %s{}\n", kCount),
+      "%Own = OpTypePointer Private %t0\n" + repeat(kCount, "%x{0} = OpVariable %Own Private"), function));
+}
+
 TEST(Limits, ALoopMayHaveManyExits) {
   constexpr int kExits = 5000;
   expect_handled(module_with(

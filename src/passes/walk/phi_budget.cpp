@@ -1,6 +1,7 @@
 #include "passes/walk/phi_budget.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace satura {
 namespace {
@@ -10,21 +11,12 @@ constexpr uint64_t kArgumentsPerAccess = 4;
 // The budget is this, and one argument for each instruction.
 constexpr uint64_t kFreeArguments = 512;
 
-// For each opening marker, the arguments that one place takes in the construct's own phis.
-Table<Value, uint32_t> count_edges(const Body& body) {
-  Table<Value, uint32_t> edges(body.size());
-  for (const Value value : body.landmarks()) {
-    const Inst& inst = body[value];
-    // The other edge into a loop or a case is its marker.
-    if (is_edge_terminator(inst.op)) edges[inst.link()] += inst.op == Op::exit ? 1 : 2;
-  }
-  return edges;
-}
-
 // Follows the constructs around a position as it moves forward.
 class EdgeCounter {
  public:
-  explicit EdgeCounter(const Body& body) : body_(body), edges_(count_edges(body)), ahead_(body.landmarks()) {}
+  // `edges` has a count for each opening marker.
+  EdgeCounter(const Body& body, Table<Value, uint64_t> edges)
+      : body_(body), edges_(std::move(edges)), ahead_(body.landmarks()) {}
 
   void advance_to(Value position) {
     for (; !ahead_.empty() && ahead_.front() < position; ahead_ = ahead_.subspan(1)) {
@@ -53,10 +45,34 @@ class EdgeCounter {
   uint64_t edges_up_to(size_t depth) const { return depth == 0 ? 0 : open_[depth - 1].edges; }
 
   const Body& body_;
-  Table<Value, uint32_t> edges_;
+  Table<Value, uint64_t> edges_;
   std::span<const Value> ahead_;
   std::vector<Open> open_;
 };
+
+// For each opening marker, the arguments that one result of the construct takes.
+Table<Value, uint64_t> count_edges(const Body& body) {
+  Table<Value, uint64_t> edges(body.size());
+  Table<Value, uint64_t> breaks(body.size());
+  for (const Value value : body.landmarks()) {
+    const Inst& inst = body[value];
+    // The other edge into a loop or a case is its marker.
+    if (is_edge_terminator(inst.op)) edges[inst.link()] += inst.op == Op::exit ? 1 : 2;
+    if (inst.op == Op::exit && body[inst.link()].op != Op::if_) ++breaks[inst.link()];
+  }
+
+  // SPIR-V leaves one loop or switch at a time, so a result also takes a phi in each that an exit crosses.
+  EdgeCounter crossed(body, std::move(breaks));
+  Table<Value, Value> last_exit(body.size(), Value(0));
+  for (const Value value : body.landmarks()) {
+    if (body[value].op != Op::exit) continue;
+    const Value target = body[value].link();
+    crossed.advance_to(value);
+    edges[target] += crossed.count_within(std::max(target.next(), last_exit[target]), body.values().past());
+    last_exit[target] = value;
+  }
+  return edges;
+}
 
 }  // namespace
 
@@ -67,7 +83,7 @@ std::vector<PlaceId> find_costly_places(const Body& body, const Table<PlaceId, P
 
   Table<PlaceId, uint64_t> arguments(places.size());
   Table<PlaceId, Value> last_write(places.size(), Value(0));
-  EdgeCounter edges(body);
+  EdgeCounter edges(body, count_edges(body));
   for (const auto& [position, id] : writes) {
     if (!places[id].last_read) continue;
     edges.advance_to(position);
