@@ -83,6 +83,18 @@ Feature of_op(Op op, uint32_t lanes) {
   }
 }
 
+// Each has one way to write a comparison, and so may give a NaN the other answer.
+Feature of_misread_op(Op op) {
+  switch (op) {
+    case Op::fequ:
+    case Op::fneu:
+    case Op::fltu:
+    case Op::fleu: return {Consumers::wgpu};
+    case Op::fne: return {Consumers::spirv_cross};
+    default: return {};
+  }
+}
+
 Feature of_type(const TypeInfo& type) {
   const bool is_oblong = type.kind == TypeKind::matrix && type.count * type.count != type.lanes;
   return {is_oblong ? Consumers::essl100 : Consumers::none};

@@ -53,10 +53,17 @@ constexpr Feature kPointerIntoContinue{Consumers::wgpu};
 constexpr Feature kLoopExitFromSwitch{Consumers::wgpu};
 constexpr Feature kContinueFromSwitch{Consumers::essl100};
 constexpr Feature kContinueFromLoneDefault{Consumers::spirv_cross};
+// A case that leads straight to the merge block, in a switch whose default does not.
+constexpr Feature kCaseWithoutBlock{Consumers::essl100};
+// A column of a row-major matrix, at an index that is not constant.
+constexpr Feature kIndexedRowMajor{Consumers::wgpu};
 constexpr Feature kSwitchOnSpecExpression{Consumers::spirv_cross};
 
 // An arithmetic op with so many lanes in its result.
 Feature of_op(Op op, uint32_t lanes);
+// The same, if it is taken but misread. Such an op in the input is no sign that the user has another
+// consumer.
+Feature of_misread_op(Op op);
 // A scalar, vector or matrix.
 Feature of_type(const TypeInfo& type);
 // The lanes of a numeric constant.
@@ -73,7 +80,8 @@ inline bool may_use(const Module& module, Feature feature) {
 
 inline bool may_use(const Module& module, Op op, Type result) {
   const TypeInfo& type = module.types[result];
-  return may_use(module, feature::of_op(op, type.lanes)) && may_use(module, feature::of_type(type));
+  return may_use(module, feature::of_op(op, type.lanes)) && may_use(module, feature::of_misread_op(op)) &&
+         may_use(module, feature::of_type(type));
 }
 
 }  // namespace satura

@@ -8,6 +8,7 @@
 #include "analysis/pointers.h"
 #include "analysis/variable_uses.h"
 #include "ir/cloner.h"
+#include "ir/consumers.h"
 #include "ir/opaque_types.h"
 #include "ir/regions.h"
 #include "passes/legalize.h"
@@ -53,6 +54,21 @@ Type type_at(const Module& module, const Body& body, const Source& source) {
   Type type = module.types[body[source.root].type].element;
   for (const Index& index : source.path) type = module.types[type].member(index.number);
   return type;
+}
+
+bool indexes_row_major(const Module& module, const Body& body, const Source& source) {
+  Type type = module.types[body[source.root].type].element;
+  bool is_row_major = false;
+  for (const Index& index : source.path) {
+    const TypeInfo& info = module.types[type];
+    if (info.kind == TypeKind::matrix) return is_row_major && index.value;
+    const Carried row_major{
+        spv::OpMemberDecorate,
+        {Operand::literal(static_cast<uint32_t>(index.number)), Operand::literal(spv::DecorationRowMajor)}};
+    if (info.kind == TypeKind::structure) is_row_major = std::ranges::count(info.annotations, row_major) != 0;
+    type = info.member(index.number);
+  }
+  return false;
 }
 
 class Finder {
@@ -164,11 +180,12 @@ class Finder {
     if (!whole ||
         !have_one_shape(type_at(module_, body_, *whole), module_.types[body_[uses.root].type].element, 0))
       return std::nullopt;
-    const bool keeps_types = std::ranges::all_of(uses.loads, [&](Value load) {
-      const Type type = type_at(module_, body_, within(module_, body_, *whole, body_[load].arg(0)));
-      return module_.types[type].signless == body_[load].type;
+    const bool serves_all = std::ranges::all_of(uses.loads, [&](Value load) {
+      const Source part = within(module_, body_, *whole, body_[load].arg(0));
+      return module_.types[type_at(module_, body_, part)].signless == body_[load].type &&
+             (may_use(module_, feature::kIndexedRowMajor) || !indexes_row_major(module_, body_, part));
     });
-    return keeps_types ? whole : std::nullopt;
+    return serves_all ? whole : std::nullopt;
   }
 
   static bool any_between(const std::set<Value>& positions, Value after, Value before) {

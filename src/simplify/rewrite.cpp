@@ -157,7 +157,7 @@ class Replacement {
     if (is_conversion_to_itself(node.op, types_[types[0]], scalar)) return views[0];
     const Type type = broadcast_operands(types_, node.op, std::span(types).first(node.arity), scalar);
     if (!type || !builder_.licence().has_op(node.op, types[0], type)) return {};
-    if (!is_asked_for() && !may_use(builder_.module(), node.op, type)) return {};
+    if (node.op != root_.op && !is_asked_for() && !may_use(builder_.module(), node.op, type)) return {};
 
     // Lanes that all compute the same are computed once.
     std::array<Value, kMaxArity> args;

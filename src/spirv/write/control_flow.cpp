@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "ir/consumers.h"
 #include "ir/spirv_names.h"
 #include "support/bits.h"
 
@@ -279,7 +280,10 @@ class ControlFlowWriter {
     for (const Value marker : Switch(body_, opener).cases) {
       const Value before = body_.terminator_before(marker);
       const bool is_fallen_into = before && body_[before].op == Op::fallthrough;
-      const Value exit = is_fallen_into || body_[marker].arg_count != 0 ? Value() : lone_exit(marker);
+      const CaseLabelsInfo& labels = module_.case_labels[CaseLabels(body_[marker].detail())];
+      const bool needs_block = is_fallen_into || body_[marker].arg_count != 0 ||
+                               (!labels.is_default && !may_use(module_, feature::kCaseWithoutBlock));
+      const Value exit = needs_block ? Value() : lone_exit(marker);
       Arm& arm = open.arms.emplace_back();
       if (exit && body_[exit].link() == opener && (open.edges.count == 0 || edge_args(exit) == direct_args)) {
         if (open.edges.count == 0) open.edges.add(block_, direct_args = edge_args(exit));
@@ -290,7 +294,6 @@ class ControlFlowWriter {
       }
 
       const uint32_t label = arm.label != 0 ? arm.label : open.merge;
-      const CaseLabelsInfo& labels = module_.case_labels[CaseLabels(body_[marker].detail())];
       if (labels.is_default) default_label = label;
       for (uint64_t number : labels.values) {
         if (sign == Sign::signed_) number = static_cast<uint64_t>(sign_extend(number, bits));
