@@ -1,10 +1,12 @@
 // Loads a user's file, in either notation. The generator of the built-in tables needs none of this.
-#include <algorithm>
+#include <map>
 
 #include "rules/nir/ops.h"
+#include "rules/nir/python.h"
 #include "rules/nir/translate.h"
 #include "rules/rule_set.h"
 #include "rules/syntax.h"
+#include "support/printable.h"
 
 namespace satura {
 
@@ -19,12 +21,15 @@ std::vector<std::string> RuleSet::load_nir(const RuleSource& file) {
   parse_rule_file(RuleSource("nir", nir_definitions()), definitions);
 
   std::vector<std::string> messages;
+  const std::string file_name = printable(file.file_name());
   const std::vector<PythonEntry> entries = python_entries(file);
-  if (entries.empty()) messages.push_back(format("{}: no list in it holds a rule", file.file_name()));
+  if (entries.empty()) messages.push_back(format("{}: no list in it holds a rule", file_name));
+  std::map<size_t, size_t> entries_on_line;
   for (const PythonEntry& entry : entries) {
-    const std::string place = format("{}:{}", file.file_name(), entry.line);
+    const std::string place = format("{}:{}", file_name, entry.line);
     std::string name = place;
-    for (int twin = 2; strings_.contains(name); ++twin) name = format("{}.{}", place, twin);
+    for (size_t& twins = entries_on_line[entry.line]; strings_.contains(name);)
+      name = format("{}.{}", place, ++twins + 1);
 
     const size_t size = rules_.size();
     std::string cause = entry.obstacle;
@@ -39,7 +44,8 @@ std::vector<std::string> RuleSet::load_nir(const RuleSource& file) {
     } catch (const InvalidRule& error) {
       cause = error.cause;
     }
-    if (rules_.size() == size) messages.push_back(format("{}: entry skipped: {}", place, cause));
+    for (Rule& rule : std::span(rules_).subspan(size)) rule.is_from_nir = true;
+    if (rules_.size() == size) messages.push_back(format("{}: entry skipped: {}", place, printable(cause)));
   }
   build_index();
   return messages;

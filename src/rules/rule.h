@@ -92,6 +92,7 @@ struct Rule {
   uint8_t pattern_size = 0;  // The pattern comes first, each term before its operands.
   uint8_t replacement = 0;
   uint8_t condition = Term::kNone;
+  bool is_from_nir = false;  // Then a proof must also hold where only NIR defines an op's result.
 };
 
 // The ops that may compute a value, hashed into a word. The bits above theirs tell of a list of operands.

@@ -97,6 +97,67 @@ for s, t in [((8, 1), 2)]:
   EXPECT_THAT(names, ElementsAre("opt.py:5", "opt.py:12", "opt.py:16"));
 }
 
+// For each line with an entry: `+` if it is loaded, and `-` if it is reported. E is an entry.
+std::string fates(std::string text) {
+  for (size_t at = 0; (at = text.find('E')) != std::string::npos;) text.replace(at, 1, "(('iadd', a, 0), a)");
+  RuleSet rules;
+  const std::vector<std::string> messages = rules.load("f.py", text);
+  std::string found;
+  for (int line = 1; line < 10; ++line) {
+    if (std::ranges::count(rules.tables().rules, format("f.py:{}", line), &Rule::name) > 0)
+      found += format("+{}", line);
+    const auto is_about = [&](const std::string& m) { return m.starts_with(format("f.py:{}: ", line)); };
+    if (std::ranges::any_of(messages, is_about)) found += format("-{}", line);
+  }
+  return found;
+}
+
+TEST(NirNotation, LoadsWhatPythonCertainlyAdds) {
+  for (const auto& [text, expected] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"one = E\nr = [one]\nr.append(one)\nr.extend([one])\nr += [one]", "+2+3+4+5"},
+           {"r = [E]\nr += (E,\nE)\nr.extend((E,))\nr = r + [E]", "+1+2+3+4+5"},
+           {"early = [E]\nr = early + [E]\nlate: list = [E]\nr.extend(late)", "+1+2+3"},
+           {"print(Pass('name', [E]).render())", "+1"},
+           {"r = [E]\nif __name__ == '__main__':\n  print(Pass('name', r))\n  text = Pass('name', r)", "+1"},
+           {"r = []\nfor s in [8, 16]:\n  r.append(E)\n  if s:\n    pass\n  r += [E]", "+3+6"},
+           {"if x:\n  pass\nr = [E]; r += [E]\nsizes = [8, f(16)]\nsizes.append(g())\nn = 1\nn += m", "+3"},
+           {"x, y = 'x', 0\nr = [(('iadd', x, (y)), x)]", "+2"}}) {
+    EXPECT_EQ(fates(text), expected) << text;
+  }
+}
+
+TEST(NirNotation, ReportsWhatOnlyRunningWouldTell) {
+  for (const auto& [text, expected] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"r = [E]\nif x:\n  r += [E]\nelse: r.append(E)\ndef f():\n  return [E]", "+1-3-4-6"},
+           {"r = [E]\nif x: pass; r += [E]\nr += [E] if x else []\nr += [E for s, t in x]", "+1-2-3-4"},
+           {"r = [E,\nE if x else y,\nmake(8),\n*more,\n('iadd', a, 0)]", "+1-2-3-4-5"},
+           {"r = [E]\nr.append(make())\nr.extend(make())\nr += more\nr.insert(0, E)", "+1-2-3-4-5"},
+           {"r = make()\nr += [E]\nr += some([E])\nr.extend(some([E]))\nr += [E][1:]", "-1+2-3-4-5"},
+           {"extra = [E]\nr = [E]\nif x:\n  r += extra", "-1+2-4"},
+           {"r = [E]\nr = [E]", "-1+2"},
+           {"r = [E]\nr.pop()\ns = [E]\ndel s[0]\nt = [E]\nt[:] = []\nu = [E]\nu = u[1:]", "-1-3-5-7-8"},
+           {"r = []\nfor s in sizes:\n  r += [E]\nfor s in [8]:\n  if s: continue\n  r += [E]", "-3-6"},
+           {"r = []\nfor one in [E]:\n  r.append(one)", "-3"},
+           {"n = 0\nn += 1\nb = c = 1\nr = [(('iadd', a, n), a),\n(('iadd', a, c), a)]", "-4-5"},
+           {"r = [(('iadd', a, '0'), a),\n(('ige@32', a, a), True),\n(('#ineg', a), a)]", "-1-2-3"}}) {
+    EXPECT_EQ(fates(text), expected) << text;
+  }
+}
+
+TEST(NirNotation, NamesTheEntriesOfOneLineApart) {
+  RuleSet rules;
+  rules.load("opt.py", "e = (('iadd', a, 0), a)\rr = [e, e, e]");
+  std::vector<std::string_view> names;
+  for (const Rule& rule : rules.tables().rules) names.push_back(rule.name);
+  EXPECT_THAT(names, ElementsAre("opt.py:2", "opt.py:2.2", "opt.py:2.3"));
+}
+
+TEST(NirNotation, AnEntryThatGivesItsOwnPatternIsNoLoop) {
+  EXPECT_THAT(after("(('fdiv', 1.0, a), ('frcp', a)), (('fsin', a), ('fcos', a))", "%x: f32",
+                    "%q = fdiv 1.0, %x; %r = fsin %q"),
+              HasSubstr("fcos"));
+}
+
 TEST(NirNotation, ReadsAnyLineEnds) {
   RuleSet rules;
   EXPECT_THAT(

@@ -1,30 +1,25 @@
-// Finds the tuples in the lists of a Python file, without running it.
+// Finds the entries of the lists in a Python file, without running it. An entry counts only if running the
+// file would certainly put it into a list and leave it there. Every other one comes with the reason:
+//
+//   rules = [first]           # Counts.
+//   rules.append(make(8))     # "only running it would tell what 'make' is"
+//   if fast: rules += [last]  # "only running it would tell whether it is added"
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "rules/lexer.h"
+#include "rules/nir/python_literals.h"
 
 namespace satura {
-
-struct PythonValue {
-  enum class Kind : uint8_t { tuple, string, number, boolean };
-
-  Kind kind = Kind::tuple;
-  std::string text;  // Of all but a tuple. A boolean is `true` or `false`.
-  std::vector<PythonValue> items;
-};
 
 struct PythonEntry {
   size_t line = 0;
   PythonValue tuple;
-  std::string obstacle;  // If it is not a literal.
+  std::string obstacle;  // Empty if the entry counts.
 };
 
-// Those that may be rules: their first item is no string or number. A name stands for the literal that the
-// file assigns to it, and a letter that is never assigned for itself as a string.
+// In the order of the file. Lists of other data, such as `sizes = [8, 16]`, have none.
 // Throws InvalidRule if a string or a bracket is never closed.
 std::vector<PythonEntry> python_entries(const RuleSource& source);
 

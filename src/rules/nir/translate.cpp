@@ -1,6 +1,7 @@
 #include "rules/nir/translate.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -56,7 +57,7 @@ struct Spelling {
   std::vector<std::string_view> conditions;
 };
 
-// NOLINTBEGIN(misc-no-recursion): the scanner has bounded the entry.
+// NOLINTBEGIN(misc-no-recursion): the parser has bounded the entry.
 class Translation {
  public:
   explicit Translation(const PythonValue& entry) : entry_(entry) {
@@ -84,7 +85,10 @@ class Translation {
   static Spelling op_of(const PythonValue& call) {
     if (call.items.size() < 2 || call.items[0].kind != Kind::string)
       fail<Unsupported>("a tuple must hold an op and its operands");
-    return Spelling(call.items[0].text);
+    Spelling op(call.items[0].text);
+    if (op.is_constant || !op.lanes.empty())
+      fail<Unsupported>("cannot read '{}' as an op", call.items[0].text);
+    return op;
   }
   static bool is_logic(std::string_view op) {
     return op == "iand" || op == "ior" || op == "ixor" || op == "inot";
@@ -134,7 +138,16 @@ class Translation {
     if (!is_logic(op) && op != "bcsel") settle(sort, nir_op_gives_boolean(op) ? Is::boolean : Is::number);
   }
 
+  // The rule language would take these for a literal or for a member of a family.
+  static bool is_reserved(std::string_view name) {
+    constexpr std::array<std::string_view, 5> kLiterals = {"inf", "true", "false", "True", "False"};
+    return (name[0] >= '0' && name[0] <= '9') || name.ends_with('_') ||
+           std::ranges::count(kLiterals, name) > 0;
+  }
+
   std::string variable(const Spelling& spelling, bool is_pattern) {
+    if (spelling.is_inexact) fail<Unsupported>("'~' marks an op, and '{}' is a variable", spelling.name);
+    if (is_reserved(spelling.name)) fail<Unsupported>("'{}' cannot name a variable", spelling.name);
     for (const std::string_view name : spelling.conditions) {
       const std::optional<std::string_view> predicate = nir_predicate(name);
       if (!predicate) fail<Unsupported>("unknown predicate '{}'", name);
@@ -173,6 +186,11 @@ class Translation {
     const size_t arity = std::ranges::count(form, '$');
     if (arity + 1 != value.items.size())
       fail<Unsupported>("'{}' takes {} operand{}", spelling.name, arity, arity == 1 ? "" : "s");
+
+    const bool fits_type = spelling.type.empty() || form.find("@(") != std::string::npos ||
+                           form.find(format("@{}(", spelling.type)) != std::string::npos ||
+                           (spelling.type == "bool" && nir_op_gives_boolean(spelling.name));
+    if (!fits_type) fail<Unsupported>("'{}' gives no result of the type '{}'", spelling.name, spelling.type);
 
     if (const size_t family = form.find("_@"); family != std::string::npos)
       families_.insert(form.substr(0, family));

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "rules/nir/python.h"
+#include "rules/nir/python_literals.h"
 
 namespace satura {
 
