@@ -52,7 +52,7 @@ class Encoder {
     const uint32_t bits = type_of(instance_.pattern).bits;
     const Number x(theory_, before.value, bits), y(theory_, after.value, bits);
     // An op that only moves a float has no freedom to change it: it may be an integer in disguise.
-    if (!computes_with_floats(instance_.body[instance_.pattern].op)) {
+    if (instance_.only_moves_floats) {
       return x.term() == y.term() && !(is_nan(x) && after.is_computed && !before.is_computed);
     }
     return instance_.freedoms.has(flag::kNoSignedZero) ? x.term() == y.term() || x == y

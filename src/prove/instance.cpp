@@ -6,6 +6,7 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include "ir/type_name.h"
+#include "prove/nir_meaning.h"
 #include "rules/licence.h"
 #include "rules/match.h"
 #include "support/error.h"
@@ -24,16 +25,20 @@ struct Typing {
 // NOLINTBEGIN(misc-no-recursion): no deeper than a rule.
 class Lowering {
  public:
-  Lowering(Module& module, const Rule& rule, std::span<const Term> terms, const Typing& typing)
+  Lowering(Module& module, const Rule& rule, std::span<const Term> terms, const Typing& typing,
+           bool as_in_nir)
       : module_(module),
         types_(module.types),
         licence_(module),
         rule_(rule),
         terms_(terms),
-        typing_(typing) {}
+        typing_(typing),
+        as_in_nir_(as_in_nir) {}
 
   // False if the rule never fires at these types.
   bool run() {
+    out.freedoms = freedoms();
+    out.only_moves_floats = !computes_with_floats(terms_[0].op);
     if (!(out.pattern = pattern(0))) return false;
     if (rule_.condition != Term::kNone && !(out.condition = expression(rule_.condition))) return false;
     const TypeInfo& type = types_[typing_.seen[0]];
@@ -44,8 +49,26 @@ class Lowering {
   }
 
   Instance out;
+  bool differs_in_nir = false;
 
  private:
+  Flags freedoms() const {
+    const std::span<const Term> matched = terms_.first(rule_.pattern_size);
+    if (std::ranges::none_of(
+            matched, [](const Term& t) { return t.kind == Term::Kind::op && computes_with_floats(t.op); }))
+      return {};
+    // Leave to use a reciprocal is no leave to round anything else differently.
+    const bool divides = std::ranges::count(matched, Op::fdiv, &Term::op) > 0;
+    return divides || rule_.needs.has(flag::kInexact) ? rule_.needs : rule_.needs - flag::kReciprocal;
+  }
+
+  // An op that the device computes.
+  Value instruction(Op op, Type type, std::span<const Value> args) {
+    const Value defined = as_in_nir_ ? add_as_in_nir(module_, out, op, type, args) : Value();
+    differs_in_nir |= static_cast<bool>(defined);
+    return defined ? defined : add({.op = op, .type = type}, args, false);
+  }
+
   Type type_of(Value value) const { return out.body[value].type; }
   uint32_t lanes_of(Value value) const { return types_[type_of(value)].lanes; }
   Type scalar_of(const Term& term) const {
@@ -105,10 +128,7 @@ class Lowering {
       case Term::Kind::literal:
         return encode_literal(term, types_[type].bits, word) ? number(type, word) : Value();
       case Term::Kind::bound: return type_of(values_[term.args[0]]) == type ? values_[term.args[0]] : Value();
-      case Term::Kind::op:
-        if (computes_with_floats(term.op)) out.freedoms = rule_.needs;
-        value = add({.op = term.op, .type = typing_.computed[index]}, args, false);
-        break;
+      case Term::Kind::op: value = instruction(term.op, typing_.computed[index], args); break;
       default: value = move(term, args);
     }
     return value = repeated(value, types_[type].lanes);
@@ -166,9 +186,8 @@ class Lowering {
     const Type type = broadcast_operands(types_, term.op, types, scalar_of(term));
     if (!type || (!term.is_constant && !licence_.has_op(term.op, types[0], type))) return {};
     for (size_t i = 0; i < args.size(); ++i) args[i] = repeated(args[i], types_[types[i]].lanes);
-    if (!term.is_constant || (term.op != Op::band && term.op != Op::bor)) {
-      return add({.op = term.op, .type = type}, args, term.is_constant);
-    }
+    if (!term.is_constant) return instruction(term.op, type, args);
+    if (term.op != Op::band && term.op != Op::bor) return add({.op = term.op, .type = type}, args, true);
     // In a condition, the second operand may be undefined where the first decides.
     const Value decided = number(type, term.op == Op::bor ? 1 : 0);
     return add(
@@ -183,6 +202,7 @@ class Lowering {
   const Rule& rule_;
   std::span<const Term> terms_;
   const Typing& typing_;
+  bool as_in_nir_;
   std::string_view names_ = rule_.variables;
   std::array<Value, kMaxRuleTerms> values_;
 };
@@ -289,8 +309,12 @@ class Enumeration {
   void finish() {
     if (++tried_ > kMostInstances)
       fail<Unsupported>("it matches more than {} choices of types", kMostInstances);
-    Lowering lowering(module_, rule_, terms_, typing_);
-    if (lowering.run()) instances_.push_back(std::move(lowering.out));
+    Lowering lowering(module_, rule_, terms_, typing_, false);
+    if (!lowering.run()) return;
+    instances_.push_back(std::move(lowering.out));
+    if (!rule_.is_from_nir) return;
+    Lowering in_nir(module_, rule_, terms_, typing_, true);
+    if (in_nir.run() && in_nir.differs_in_nir) instances_.push_back(std::move(in_nir.out));
   }
 
   Module& module_;

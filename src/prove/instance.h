@@ -34,6 +34,7 @@ struct Instance {
   std::vector<Question> questions;
   std::vector<Value> new_constants;  // The rule fires only if they are defined.
   bool reuses_matched_op = false;
+  bool only_moves_floats = false;  // The pattern's root computes nothing with them.
   Table<Value, uint8_t> folded;
 };
 
@@ -41,7 +42,8 @@ struct Instance {
 Module module_for_instances();
 
 // One for each choice of widths and shapes at which the rule can fire, the narrowest first. A rule that
-// treats all lanes alike gets `plain_lanes` of them.
+// treats all lanes alike gets `plain_lanes` of them. One in NIR's notation gets each again with NIR's meaning
+// of the ops, where that defines more.
 std::vector<Instance> instances_of(Module& module, const RuleTables& tables, const Rule& rule,
                                    uint32_t plain_lanes = 1);
 

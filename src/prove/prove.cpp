@@ -14,7 +14,7 @@
 namespace satura {
 namespace {
 
-constexpr int kSamples = 400, kWitnessSamples = 40;
+constexpr int kSamples = 400, kWitnessSamples = 40, kSpecialSamples = 2000;
 
 struct Finding {
   Verdict verdict = Verdict::exact;
@@ -39,6 +39,7 @@ class Prover {
   Finding prove(const std::vector<Instance>& instances) {
     if (instances.empty())
       return {Verdict::unknown, "it never applies: the types of its two sides never fit"};
+    const bool is_over_reals = instances[0].freedoms.has_any(flag::kInexact);
     for (const Instance& instance : instances) {
       Finding finding = prove(instance);
       if (finding.verdict == Verdict::unknown) {
@@ -52,9 +53,11 @@ class Prover {
       }
       if (finding.verdict > Verdict::over_the_reals) return finding;
     }
+    if (std::string found = is_over_reals ? sample_special_values(instances) : ""; !found.empty())
+      return {Verdict::refuted, found + "\nit holds over the reals, so it may need nnan, ninf or nsz"};
     if (!can_apply(instances))
       return {Verdict::unknown, "it never applies: its condition cannot hold where its pattern is defined"};
-    return {instances[0].freedoms.has_any(flag::kInexact) ? Verdict::over_the_reals : Verdict::exact};
+    return {is_over_reals ? Verdict::over_the_reals : Verdict::exact};
   }
 
   Finding prove(const Instance& instance) {
@@ -86,6 +89,16 @@ class Prover {
   std::string sample(const Instance& instance) {
     for (int i = 0; i < kSamples; ++i) {
       Trial trial = run_trial(module_, instance, sampler_.draw(module_, instance));
+      if (!trial.counterexample.empty()) return std::move(trial.counterexample);
+    }
+    return {};
+  }
+
+  std::string sample_special_values(const std::vector<Instance>& instances) {
+    for (size_t i = 0; i < kSpecialSamples; ++i) {
+      const Instance& instance = instances[i % instances.size()];
+      Trial trial =
+          run_trial_of_special_values(module_, instance, sampler_.draw_special_values(module_, instance));
       if (!trial.counterexample.empty()) return std::move(trial.counterexample);
     }
     return {};

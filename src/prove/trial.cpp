@@ -8,6 +8,7 @@
 #include "eval/evaluate.h"
 #include "eval/evaluate_cells.h"
 #include "ir/type_name.h"
+#include "rules/licence.h"
 #include "rules/match.h"
 #include "support/format.h"
 
@@ -24,12 +25,25 @@ std::string describe(const Cells& cells) {
   return cells.size() == 1 ? text : "(" + text + ")";
 }
 
+double number_in(const Cell& cell) { return decode_float(cell.bits, cell.width); }
+bool is_special(double number) { return !std::isfinite(number); }
+
 class Run {
  public:
-  Run(const Module& module, const Instance& instance, const Assignment& assignment)
-      : module_(module), instance_(instance), assignment_(assignment) {}
+  Run(const Module& module, const Instance& instance, const Assignment& assignment, Flags freedoms)
+      : module_(module), instance_(instance), assignment_(assignment), freedoms_(freedoms) {}
 
-  Trial run() {
+  Trial with_error_bounds() { return run(refines); }
+
+  Trial on_special_values() {
+    return run([&](const Cell& cell, const Cell& original) {
+      return !is_conclusive() || keeps_special_values(cell, original);
+    });
+  }
+
+ private:
+  template <class Agrees>
+  Trial run(Agrees agree) {
     for (const Value value : instance_.body.values()) values_.add(compute(value));
     const auto is_true = [](const Cell& cell) {
       return cell.certainty == Certainty::known && cell.bits != 0;
@@ -38,14 +52,77 @@ class Run {
         !pattern_traps_ &&
         (!instance_.condition || std::ranges::all_of(values_[instance_.condition], is_true)) &&
         std::ranges::all_of(instance_.new_constants, [&](Value value) { return is_defined(values_[value]); });
-    const bool agrees = !replacement_traps_ && std::ranges::equal(values_[instance_.replacement],
-                                                                  values_[instance_.pattern], refines);
+    const bool agrees = !replacement_traps_ &&
+                        std::ranges::equal(values_[instance_.replacement], values_[instance_.pattern], agree);
     return {fires && is_defined(values_[instance_.pattern]), fires && !agrees ? counterexample() : "",
             std::move(values_)};
   }
 
- private:
   const TypeInfo& type_of(Value value) const { return module_.types[instance_.body[value].type]; }
+
+  template <class Test>
+  bool holds_float(Value value, Test test) const {
+    return std::ranges::any_of(values_[value], [&](const Cell& cell) {
+      return cell.sort == Sort::floating && cell.certainty != Certainty::undefined && test(number_in(cell));
+    });
+  }
+
+  template <class Test>
+  bool reads_float(Value value, Test test) const {
+    return std::ranges::any_of(instance_.body[value].args(),
+                               [&](Value arg) { return holds_float(arg, test); });
+  }
+
+  // False if the values break what the rule may assume, or if rounding has made an infinity or a zero.
+  bool is_conclusive() const {
+    const auto is_ruled_out = [&](double x) {
+      return (freedoms_.has(flag::kNoNan) && std::isnan(x)) || (freedoms_.has(flag::kNoInf) && std::isinf(x));
+    };
+    for (const Value value : instance_.body.values()) {
+      const Op op = instance_.body[value].op;
+      if (!is_arithmetic(op) || !computes_with_floats(op)) continue;
+      if (instance_.is_matched(value) &&
+          (holds_float(value, is_ruled_out) || reads_float(value, is_ruled_out)))
+        return false;
+      const auto is_zero_or_special = [](double x) { return x == 0 || is_special(x); };
+      const auto is_extreme = [&](double x) {
+        return std::isinf(x) || (x == 0 && (op == Op::fexp || op == Op::fexp2 || op == Op::fpow));
+      };
+      if (holds_float(value, is_extreme) && !reads_float(value, is_zero_or_special)) return false;
+    }
+    // The rule does not fire if a constant that it computes is not finite.
+    return std::ranges::none_of(instance_.new_constants, [&](Value value) { return is_out_of_range(value); });
+  }
+
+  bool is_out_of_range(Value constant) const {
+    const auto bits_of = [&](std::span<const Value> values) {
+      std::vector<uint64_t> bits;
+      for (const Value value : values)
+        std::ranges::transform(values_[value], std::back_inserter(bits), &Cell::bits);
+      return bits;
+    };
+    const Inst& inst = instance_.body[constant];
+    return is_arithmetic(inst.op) && !Licence::is_in_range(inst.op, type_of(constant),
+                                                           bits_of({&constant, 1}), bits_of(inst.args()), {});
+  }
+
+  bool keeps_special_values(const Cell& cell, const Cell& original) const {
+    if (original.certainty != Certainty::known) return true;
+    const bool is_float = original.sort == Sort::floating;
+    const double wanted = is_float ? number_in(original) : 0, got = is_float ? number_in(cell) : 0;
+    if (is_float && wanted == 0 && got == 0 && cell.certainty != Certainty::undefined)
+      return cell.bits == original.bits || freedoms_.has(flag::kNoSignedZero);
+
+    // Among ordinary numbers, any other difference is one of rounding.
+    bool has_special_value = false;
+    for (const Value value : instance_.body.values()) has_special_value |= holds_float(value, is_special);
+    if (!has_special_value) return true;
+    if (cell.certainty == Certainty::undefined) return false;
+    if (!is_float) return cell.bits == original.bits;
+    if (is_special(wanted) || is_special(got)) return std::isnan(wanted) ? std::isnan(got) : wanted == got;
+    constexpr double kTolerance = 0x1p-5;
+    return std::abs(got - wanted) <= kTolerance * std::max(1.0, std::abs(wanted));
+  }
 
   Cells compute(Value value) {
     if (const auto given = assignment_.find(value); given != assignment_.end()) return given->second;
@@ -63,7 +140,7 @@ class Run {
     for (const Value arg : inst.args()) operands.push_back({&type_of(arg), values_[arg]});
     const bool is_folded = instance_.is_folded(value);
     const Hazard hazard =
-        evaluate_cells(module_, inst.op, is_folded ? Flags() : instance_.freedoms, operands, type, cells);
+        evaluate_cells(module_, inst.op, is_folded ? Flags() : freedoms_, operands, type, cells);
     if (!is_folded) {
       pattern_traps_ |= instance_.is_matched(value) && hazard != Hazard::none;
       replacement_traps_ |= !instance_.is_matched(value) && hazard == Hazard::certain;
@@ -106,6 +183,7 @@ class Run {
   const Module& module_;
   const Instance& instance_;
   const Assignment& assignment_;
+  Flags freedoms_;
   Table<Value, Cells> values_;
   bool pattern_traps_ = false, replacement_traps_ = false;
 };
@@ -117,7 +195,12 @@ Cell known_cell(const TypeInfo& type, uint64_t bits) {
 }
 
 Trial run_trial(const Module& module, const Instance& instance, const Assignment& assignment) {
-  return Run(module, instance, assignment).run();
+  return Run(module, instance, assignment, instance.freedoms).with_error_bounds();
+}
+
+Trial run_trial_of_special_values(const Module& module, const Instance& instance,
+                                  const Assignment& assignment) {
+  return Run(module, instance, assignment, instance.freedoms - flag::kInexact).on_special_values();
 }
 
 uint64_t Sampler::integer(uint32_t bits) {
@@ -172,6 +255,26 @@ Assignment Sampler::draw(const Module& module, const Instance& instance) {
                             : type.sort == Sort::integer  ? integer(type.bits)
                                                           : random_() % 2;
       cells.push_back(known_cell(type, bits));
+    }
+  }
+  return assignment;
+}
+
+Assignment Sampler::draw_special_values(const Module& module, const Instance& instance) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  constexpr std::array<double, 8> kSizes = {0, 0, 0.5, 1, 1, 2, 3, 4};
+  // One special value among ordinary ones shows most, since a NaN would swamp the others.
+  const uint64_t rarity = 2U << random_() % 4;
+  Assignment assignment = draw(module, instance);
+  for (auto& [input, cells] : assignment) {
+    const bool is_splat = random_() % 2 == 0;
+    for (Cell& cell : cells) {
+      if (cell.sort != Sort::floating) break;
+      const double special = random_() % 3 == 0 ? std::nan("") : kInfinity;
+      const double size = random_() % rarity == 0 ? special : kSizes[random_() % kSizes.size()];
+      cell.bits = is_splat && &cell != cells.data()
+                      ? cells[0].bits
+                      : encode_float(random_() % 2 == 0 ? size : -size, cell.width);
     }
   }
   return assignment;

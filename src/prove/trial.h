@@ -24,11 +24,17 @@ struct Trial {
 };
 
 Trial run_trial(const Module& module, const Instance& instance, const Assignment& assignment);
+// For a rule that holds over the reals, which have no NaN, no infinity and one zero. The replacement may
+// round differently, but must treat those as the pattern does, unless the rule names that freedom too.
+Trial run_trial_of_special_values(const Module& module, const Instance& instance,
+                                  const Assignment& assignment);
 
 // Edge values, small numbers, and near relatives of the values drawn before, which conditions often ask for.
 class Sampler {
  public:
   Assignment draw(const Module& module, const Instance& instance);
+  // Each float is a NaN, an infinity, a zero or a small number that is seldom rounded.
+  Assignment draw_special_values(const Module& module, const Instance& instance);
 
  private:
   uint64_t integer(uint32_t bits);

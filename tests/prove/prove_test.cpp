@@ -25,7 +25,7 @@ TEST(Prover, RefutesEachPlantedRuleWithValues) {
   RuleSet rules;
   rules.load("planted.rules", read_text(source_dir() / "tests/prove/planted.rules"));
   const std::vector<Proof> proofs = prove_rules(rules.tables(), {600});
-  EXPECT_EQ(proofs.size(), 23U);
+  EXPECT_EQ(proofs.size(), 32U);
   for (const Proof& proof : proofs) {
     EXPECT_EQ(proof.verdict, Verdict::refuted) << proof.name << ": " << proof.detail;
     EXPECT_THAT(proof.detail, HasSubstr("the pattern gives")) << proof.name;
@@ -50,7 +50,17 @@ TEST(Prover, LabelsWhatHoldsOverTheReals) {
        {"fsub(fadd(a, b), b) => a", "fmul(fexp(a), fexp(b)) => fexp(a + b)", "fpow(a, 3.0) => a * a * a",
         "fmul(fsin(a), fcos(a)) => 0.5 * fsin(a + a)",
         "mat_times_vec(mat_times_mat(m@32, n), v) => mat_times_vec(m, mat_times_vec(n, v))"}) {
-    EXPECT_EQ(prove(std::string(rule) + " needs inexact").verdict, Verdict::over_the_reals) << rule;
+    EXPECT_EQ(prove(std::string(rule) + " needs inexact, nnan, ninf, nsz").verdict, Verdict::over_the_reals)
+        << rule;
+  }
+}
+
+TEST(Prover, AsksForNoFreedomThatARuleDoesNotUse) {
+  for (const char* rule :
+       {"fadd(fadd(a, b), c) => a + (b + c) needs inexact", "fdiv(a, b) => a * (1.0 / b) needs recip",
+        "fsub(a, a) => 0.0 needs inexact, nnan, ninf"}) {
+    const Proof proof = prove(rule);
+    EXPECT_EQ(proof.verdict, Verdict::over_the_reals) << rule << "\n" << proof.detail;
   }
 }
 
@@ -81,6 +91,9 @@ TEST(Prover, GivesNirOpsTheirOwnMeaning) {
     (('fmax', 'a@16', ('fmax', a, b)), ('fmax', a, b)),
     (('bcsel', ('ieq', 'b@8', 0), 0, ('udiv', a, ('umax', b, 1))), ('udiv', a, b)),
     (('inot', ('inot', a)), a),
+    (('udiv', a, '#b@32(is_power_of_two)'), ('ushr', a, ('find_lsb', b))),
+    (('umod', 'a@8', a), 0),
+    (('fneg', ('fneg', ('fsqrt', 'a@16'))), ('fsqrt', a)),
   ])"),
               testing::IsEmpty());
   for (const Proof& proof : prove_rules(rules.tables(), {600})) {
@@ -88,11 +101,38 @@ TEST(Prover, GivesNirOpsTheirOwnMeaning) {
   }
 }
 
+TEST(Prover, RefutesNirEntriesThatHoldOnlyWhereSpirvDefinesThem) {
+  RuleSet rules;
+  rules.load("nir.py", R"(rules = [
+    (('ushr', 'a@32', 'b@32'), ('bcsel', ('uge', b, 32), 0, ('ushr', a, b))),
+    (('udiv', a, a), 1),
+    (('idiv', 'a@8', -1), ('ineg', a)),
+    (('fneu', ('fsqrt', 'a@32'), ('fsqrt', a)),
+     ('iand', ('fneu', ('fsqrt', a), ('fsqrt', a)), ('inot', ('flt', a, 0.0)))),
+  ])");
+  const std::vector<Proof> proofs = prove_rules(rules.tables(), {600});
+  EXPECT_EQ(proofs.size(), 4U);
+  for (const Proof& proof : proofs) EXPECT_EQ(proof.verdict, Verdict::refuted) << proof.name << proof.detail;
+}
+
+TEST(ProveCommand, FailsIfAFileGivesNothingToProve) {
+  const ScratchDir scratch;
+  write_text(scratch / "good.rules", "one: iadd(a, 0) => a\n");
+  write_text(scratch / "empty.rules", "// one: iadd(a, 1) => a\n");
+  write_text(scratch / "skipped.py", "rules = [(('no_such_op', a, b), a)]\n");
+  for (const char* name : {"empty.rules", "skipped.py"}) {
+    const Finished finished =
+        run_program({binary_dir() / "satura", "prove", scratch / "good.rules", scratch / name});
+    EXPECT_EQ(finished.status, 1);
+    EXPECT_THAT(finished.err, HasSubstr(std::string(name) + ": nothing was proved"));
+  }
+}
+
 TEST(ProveCommand, EndsWithTheCountsAndFailsUnlessAllHold) {
   const ScratchDir scratch;
   const std::string good = scratch / "good.rules", bad = scratch / "bad.py",
                     broken = scratch / "broken.rules";
-  write_text(good, "one: iadd(a, 0) => a\ntwo: fsub(fadd(a, b), b) => a needs inexact\n");
+  write_text(good, "one: iadd(a, 0) => a\ntwo: fsub(fadd(a, b), b) => a needs inexact, nnan, ninf, nsz\n");
   write_text(bad, "rules = [\n  (('iadd', a, 1), a),\n]\n");
   write_text(broken, "one: iadd(a) => a\n");
   const std::string satura = binary_dir() / "satura";

@@ -9,6 +9,7 @@
 #include "prove/prove.h"
 #include "rules/rule_set.h"
 #include "support/format.h"
+#include "support/printable.h"
 
 namespace satura::tool {
 
@@ -46,8 +47,14 @@ int run(const ProveCommand& command) {
     const std::vector<RuleFile> files = read_rule_files(command.rule_paths, place);
     place.clear();
     RuleSet rules;
+    bool has_empty_file = false;
     for (const RuleFile& file : files) {
+      const size_t before = rules.tables().rules.size();
       for (const std::string& skipped : rules.load(file.name, file.text)) report("warning", skipped);
+      if (rules.tables().rules.size() > before) continue;
+      report("error",
+             format("{}: nothing was proved: it has no rule that can be loaded", printable(file.name)));
+      has_empty_file = true;
     }
     std::string text;
     std::array<size_t, kVerdictNames.size()> counts{};
@@ -61,7 +68,7 @@ int run(const ProveCommand& command) {
     place = output_name("-");
     write_file("-", text + format("{} exact, {} over the reals, {} refuted, {} unknown\n", exact, real,
                                   refuted, unknown));
-    return refuted + unknown == 0 ? 0 : 1;
+    return refuted + unknown == 0 && !has_empty_file ? 0 : 1;
   } catch (const std::exception& error) {
     return report_failure(place, error);
   }
