@@ -174,6 +174,8 @@ FloatFacts either(const FloatFacts& a, const FloatFacts& b) {
           a.may_be_nan || b.may_be_nan};
 }
 
+FloatFacts at_any_precision(const FloatFacts& a) { return rounded(a, 16); }
+
 bool reads_float_facts(Op op) {
   if (op >= Op::fadd && op <= Op::nclamp) return op != Op::frem && op != Op::fmod;
   return op == Op::ffma || op == Op::fsqrt || op == Op::frsqrt || op == Op::fpow || op == Op::f2f ||

@@ -27,6 +27,9 @@ struct FloatFacts {
 
 FloatFacts either(const FloatFacts& a, const FloatFacts& b);
 
+// What holds of the value whether or not a device cuts it to 16 bits.
+FloatFacts at_any_precision(const FloatFacts& a);
+
 // Whether the facts of the op's result depend on those of its operands, which are then all floats.
 bool reads_float_facts(Op op);
 

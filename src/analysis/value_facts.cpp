@@ -21,6 +21,28 @@ Integer truncated(const FloatFacts& source, bool is_signed, uint32_t bits) {
   return Transfer::tightened(result);
 }
 
+// A relaxed integer is cut to 16 bits or more, and extended again by its sign.
+Integer at_any_precision(const Integer& facts, bool is_signed) {
+  constexpr int64_t kLimit = 1 << 15;
+  const bool fits =
+      is_signed ? facts.signed_low.signed_value() >= -kLimit && facts.signed_high.signed_value() < kLimit
+                : facts.high.value() < 2 * kLimit;
+  if (fits) return facts;
+  Integer cut = Integer::anything(facts.low);
+  if (!is_signed) cut.high = facts.high;
+  return Transfer::tightened(cut);
+}
+
+// An operand or the result, as the instruction has it.
+Integer as_seen_by(const Inst& inst, const Integer& facts) {
+  if (!inst.flags.has(flag::kRelaxed) || facts.low.bits() != 32) return facts;
+  return at_any_precision(facts, inst.op == Op::s2f || inst.flags.has(flag::kSigned));
+}
+
+FloatFacts as_seen_by(const Inst& inst, const FloatFacts& facts) {
+  return inst.flags.has(flag::kRelaxed) ? at_any_precision(facts) : facts;
+}
+
 // `of_constant` takes a lane's bits, and `of_whole` a value.
 template <class OfConstant, class OfWhole>
 auto join_lanes(const Module& module, const Body& body, Value value, LaneMap lanes, uint32_t count,
@@ -35,7 +57,7 @@ auto join_lanes(const Module& module, const Body& body, Value value, LaneMap lan
   };
   auto facts = of_lane(lanes[0]);
   for (uint32_t i = 1; i < count; ++i) facts = either(facts, of_lane(lanes[i]));
-  return facts;
+  return as_seen_by(inst, facts);
 }
 
 }  // namespace
@@ -101,11 +123,11 @@ void ValueFacts::work_out(Value value) {
     if (module_.types[inst.type].sort == Sort::floating) {
       assume(next, inst.op == Op::swizzle || inst.op == Op::constant
                        ? float_lanes(next, LaneMap::identity(kMaxLanes), module_.types[inst.type].lanes)
-                       : derive_float(inst));
+                       : as_seen_by(inst, derive_float(inst)));
     } else {
       assume(next, inst.op == Op::swizzle || inst.op == Op::constant
                        ? integer_lanes(next, LaneMap::identity(kMaxLanes), module_.types[inst.type].lanes)
-                       : derive_integer(inst));
+                       : as_seen_by(inst, derive_integer(inst)));
     }
   }
 }
@@ -114,10 +136,10 @@ Integer ValueFacts::derive_integer(const Inst& inst) const {
   const uint32_t bits = module_.types[inst.type].bits;
   if (inst.op == Op::select) return either(whole_integer(inst.arg(1)), whole_integer(inst.arg(2)));
   if (inst.op == Op::f2u || inst.op == Op::f2s)
-    return truncated(whole_float(inst.arg(0)), inst.op == Op::f2s, bits);
+    return truncated(as_seen_by(inst, whole_float(inst.arg(0))), inst.op == Op::f2s, bits);
   if (!Transfer::covers(inst.op)) return Integer::anything(Word(0, bits));
-  const std::array operands{whole_integer(inst.arg(0)), whole_integer(inst.arg(inst.arg_count / 2)),
-                            whole_integer(inst.args().back())};
+  const auto operand = [&](size_t i) { return as_seen_by(inst, whole_integer(inst.arg(i))); };
+  const std::array operands{operand(0), operand(inst.arg_count / 2), operand(inst.arg_count - 1)};
   return Transfer::apply(inst.op, bits, std::span(operands).first(inst.arg_count));
 }
 
@@ -125,18 +147,18 @@ FloatFacts ValueFacts::derive_float(const Inst& inst) const {
   const uint32_t bits = module_.types[inst.type].bits;
   if (inst.op == Op::select) return either(whole_float(inst.arg(1)), whole_float(inst.arg(2)));
   if (inst.op == Op::u2f) {
-    const Integer& source = whole_integer(inst.arg(0));
+    const Integer source = as_seen_by(inst, whole_integer(inst.arg(0)));
     return FloatFacts::integers_between(static_cast<double>(source.low.value()),
                                         static_cast<double>(source.high.value()), bits);
   }
   if (inst.op == Op::s2f) {
-    const Integer& source = whole_integer(inst.arg(0));
+    const Integer source = as_seen_by(inst, whole_integer(inst.arg(0)));
     return FloatFacts::integers_between(static_cast<double>(source.signed_low.signed_value()),
                                         static_cast<double>(source.signed_high.signed_value()), bits);
   }
   std::array<FloatFacts, kMaxArity> operands;
   size_t count = 0;
-  for (const Value source : sources(inst)) operands[count++] = whole_float(source);
+  for (const Value source : sources(inst)) operands[count++] = as_seen_by(inst, whole_float(source));
   return float_transfer(inst.op, bits, std::span(operands).first(count),
                         count > 1 && inst.arg(0) == inst.arg(1));
 }

@@ -1,5 +1,7 @@
 // What is known of the values of a body, which may still be growing. A value's facts hold for all its lanes,
 // and wherever it is visible. They are worked out when first asked for, and once only.
+//
+// A relaxed instruction may cut its operands and its result to 16 bits, and its facts hold either way.
 #pragma once
 
 #include <vector>

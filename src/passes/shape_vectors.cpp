@@ -11,6 +11,8 @@
 #include "ir/liveness.h"
 #include "ir/regions.h"
 #include "ir/scalar.h"
+#include "rules/licence.h"
+#include "support/bits.h"
 #include "support/intern_table.h"
 
 namespace satura {
@@ -333,11 +335,22 @@ class Rebuilder {
       const bool is_fresh = (fresh >> i & 1) != 0;
       sources.push_back(is_fresh ? computed : cloner_(source));
       lanes.set(i, is_fresh ? std::popcount(fresh & ((1U << i) - 1)) : lane);
-      if (!is_leaf(old_[source].op)) flags = flags & old_[source].flags;
+      if (!survives_relaxing(source, lane)) flags = {};
     }
     const Type type = module_.types.with_lanes(body_[sources[0]].type, node.gather.count);
     if (module_.types[type].sort != Sort::floating) flags = {};
     return made_[index] = body_.add({Op::swizzle, flags, type, lanes.bits(), origin}, sources);
+  }
+
+  // A constant is an operand at full precision like any other, unless 16 bits hold it.
+  bool survives_relaxing(Value source, uint32_t lane) const {
+    const Inst& inst = old_[source];
+    if (inst.op != Op::constant) return inst.op == Op::undef || inst.flags.has(flag::kRelaxed);
+    const TypeInfo& type = module_.types[inst.type];
+    if (type.sort != Sort::floating) return false;
+    const double number = decode_float(module_.globals[inst.global()].lanes[lane], type.bits);
+    const uint64_t half = encode_float(number, 16);
+    return decode_float(half, 16) == number && (number == 0 || Licence::is_in_range(half, 16, {}));
   }
 
   Module& module_;

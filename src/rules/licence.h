@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "ir/module.h"
 
@@ -22,12 +23,16 @@ class Licence {
     return inst.flags.has(needs) && (!has_float_modes_ || modes_permit(body, inst, needs));
   }
 
-  // Whether the op may be used at these types without a capability that the module lacks.
+  // Whether the op may be brought in at these types: it needs no capability that the module lacks, and
+  // heeds the module's float modes.
   bool has_op(Op op, Type operand, Type result) const;
   bool has_type(Type type) const;
 
   // Whether a float that a rewrite computed from constants is far from overflow and underflow.
   static bool is_in_range(uint64_t word, uint32_t bits, Flags flags);
+  // The same of all the lanes that the op computed. `operands` holds those of its operands, end to end.
+  static bool is_in_range(Op op, const TypeInfo& type, std::span<const uint64_t> lanes,
+                          std::span<const uint64_t> operands, Flags flags);
 
  private:
   bool modes_permit(const Body& body, const Inst& inst, Flags needs) const;
@@ -35,6 +40,8 @@ class Licence {
   const Module& module_;
   std::array<FloatMode, 3> modes_;  // For 16, 32 and 64 bits.
   bool has_float_modes_ = false;
+  // The widths, or-ed together, at which a mode asks to preserve NaN, infinity, signed zero or denormals.
+  uint32_t preserved_widths_ = 0;
 };
 
 }  // namespace satura

@@ -5,7 +5,9 @@
 #include <cmath>
 
 #include "eval/evaluate.h"
+#include "rules/licence.h"
 #include "support/bits.h"
+#include "support/small_vector.h"
 
 namespace satura {
 namespace {
@@ -175,7 +177,15 @@ bool TermEvaluator::evaluate_op(const Term& term, Constant& result) const {
   const Evaluation evaluation =
       satura::evaluate(module_, term.op, module_.types[result.type], std::span(data).first(term.arity));
   result.lanes = evaluation.lanes;
-  return evaluation.outcome <= Outcome::approximate;
+  if (evaluation.outcome > Outcome::approximate) return false;
+
+  // The condition's terms follow the replacement's.
+  const TypeInfo& type = module_.types[result.type];
+  if (type.sort != Sort::floating || &term > &match_.terms[match_.rule->replacement]) return true;
+  SmallVector<uint64_t> read;
+  for (const Datum& datum : std::span(data).first(term.arity))
+    read.insert(read.end(), datum.lanes.begin(), datum.lanes.end());
+  return Licence::is_in_range(term.op, type, std::span(result.lanes).first(type.lanes), read, match_.flags);
 }
 
 bool TermEvaluator::evaluate_moves(const Term& term, Constant& result) const {

@@ -43,7 +43,8 @@ class TermEvaluator {
       : module_(module), body_(body), facts_(facts), match_(match) {}
 
   bool condition_holds() const;
-  // False if a lane is undefined or a literal does not fit its type.
+  // False if a lane is undefined or a literal does not fit its type. In a replacement, also if a step of the
+  // computation comes near overflow or underflow.
   bool evaluate(uint8_t term, Constant& result) const;
   // The type of a term of the condition or replacement.
   Type type_of(const Term& term, uint32_t lanes) const;

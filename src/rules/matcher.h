@@ -78,6 +78,7 @@ class Matcher {
   struct Path {
     Flags flags;
     bool has_floats = false, is_equal = true;
+    bool is_root_relaxed = false, has_relaxed_operand = false;
   };
 
   Value first_source(Value value) const {
@@ -106,7 +107,9 @@ class Matcher {
     match_.terms = tables.terms_of(rule);
     const TypeInfo& type = module_.types[root.type];
     match_.views[0] = View::whole({}, type.lanes);
-    return admit_type(0, type) && match_op(0, root, {root.flags | flag::kFloatFreedoms});
+    return admit_type(0, type) && match_op(0, root,
+                                           {.flags = root.flags | flag::kFloatFreedoms,
+                                            .is_root_relaxed = root.flags.has(flag::kRelaxed)});
   }
 
   bool admit_type(size_t index, const TypeInfo& type) {
@@ -200,7 +203,11 @@ class Matcher {
       case Term::Kind::op:
         return ways_.any_way(view.value, [&](Value node, bool is_equal) {
           if (body_[node].op != term.op) return false;
-          return match_op(index, body_[node], {path.flags, path.has_floats, path.is_equal && is_equal});
+          Path longer = path;
+          longer.is_equal &= is_equal;
+          longer.has_relaxed_operand |=
+              body_[node].flags.has(flag::kRelaxed) && match_.types[index]->sort != Sort::boolean;
+          return match_op(index, body_[node], longer);
         });
       case Term::Kind::constant: return is_constant && match_from(index + 1, path);
       case Term::Kind::literal: return is_constant && holds_literal(index) && match_from(index + 1, path);
@@ -244,7 +251,20 @@ class Matcher {
   }
   // NOLINTEND(misc-no-recursion)
 
+  // A proof knows the matched ops at full precision only, and a relaxed one may be cut to 16 bits, where
+  // `max(a, 1e-9)` can be 0. So its result may not stand for a full-precision one, nor may a test of it be
+  // answered at another precision than its other users see. A number may be computed anew from its operands.
+  bool relies_on_precision() const {
+    if (match_.types[0]->sort == Sort::boolean) return true;
+    const Rule& rule = *match_.rule;
+    return std::ranges::any_of(
+        match_.terms.first(rule.replacement + 1U).subspan(rule.pattern_size), [&](const Term& term) {
+          return term.kind == Term::Kind::bound && match_.terms[term.args[0]].arity > 0;
+        });
+  }
+
   bool finish(Path path) {
+    if (path.has_relaxed_operand && !path.is_root_relaxed && relies_on_precision()) return false;
     match_.flags =
         path.flags - flag::kNoWrap - flag::kGuarded - (path.has_floats ? Flags() : flag::kFloatFreedoms);
     match_.is_equality = path.is_equal && match_.rule->is_equality;

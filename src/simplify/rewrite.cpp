@@ -73,15 +73,27 @@ class Replacement {
     return value;
   }
 
-  // A sum of constants may cancel, but a product that becomes zero has underflowed.
-  bool is_in_range(const Term& computed, const Constant& constant) const {
-    const TypeInfo& type = types_[constant.type];
-    const bool is_sum = computed.op == Op::fadd || computed.op == Op::fsub;
-    const bool can_grow = is_sum || computed.op == Op::fmul || has(computed.op, kApproximate);
-    if (type.sort != Sort::floating || !can_grow) return true;
-    return std::all_of(constant.lanes.begin(), constant.lanes.begin() + type.lanes, [&](uint64_t lane) {
-      return (is_sum && lane == 0) || Licence::is_in_range(lane, type.bits, match_.flags);
-    });
+  // A variable may have matched a constant, and then the builder folds what the rule makes of it.
+  bool folds_out_of_range(const Inst& inst, Value made) const {
+    const Body& body = builder_.body();
+    if (body[made].op != Op::constant) return false;
+    const Globals& globals = builder_.module().globals;
+    SmallVector<uint64_t> operands;
+    for (const Value arg : inst.args()) {
+      if (body[arg].op != Op::constant) return false;
+      const auto& lanes = globals[body[arg].global()].lanes;
+      operands.insert(operands.end(), lanes.begin(), lanes.end());
+    }
+    return !Licence::is_in_range(inst.op, types_[inst.type], globals[body[made].global()].lanes, operands,
+                                 match_.flags);
+  }
+
+  // Then the rule would match its own result for ever, as NIR's `fdiv(1.0, a)` to `frcp(a)` does.
+  bool is_root(const Inst& inst) const {
+    if (inst.op != root_.op || inst.type != root_.type) return false;
+    return std::ranges::equal(inst.args(), root_.args()) ||
+           (has(inst.op, kCommutative) && inst.arg(0) == root_.arg(1) && inst.arg(1) == root_.arg(0) &&
+            std::ranges::equal(inst.args().subspan(2), root_.args().subspan(2)));
   }
 
   // A relaxed op may work on 16 bits.
@@ -97,7 +109,6 @@ class Replacement {
   View constant(uint8_t index) {
     Constant result;
     if (!constants_.evaluate(index, result) || !builder_.licence().has_type(result.type)) return {};
-    if (!is_in_range(match_.terms[index], result)) return {};
     const TypeInfo& type = types_[result.type];
     if (flags_.has(flag::kRelaxed) && !fits_relaxed_integer(result)) flags_ -= flag::kRelaxed;
     const bool is_splat =
@@ -167,7 +178,9 @@ class Replacement {
         Inst{node.op, flags_for(node.op), is_uniform ? scalar : type, 0, root_.origin}.with_args(
             std::span(args).first(node.arity));
     if (!root_.is_pinned() && needs_guard(builder_.module(), builder_.body(), inst)) return {};
+    if (&node == &match_.terms[match_.rule->replacement] && is_root(inst)) return {};
     const Value value = counted([&] { return builder_.build(inst, inst.args()); });
+    if (folds_out_of_range(inst, value)) return {};
     return is_uniform ? View{value, types_[type].lanes, LaneMap()} : whole(value);
   }
   // NOLINTEND(misc-no-recursion)

@@ -133,6 +133,23 @@ TEST(Trim, FollowsInstructionsAndTheirOperands) {
   EXPECT_EQ(trimmed("RayQueryKHR MinLod SPV_KHR_ray_query", ""), "Shader");
 }
 
+TEST(Trim, KeepsWhatVulkanAsksOfASubgroupScope) {
+  const std::string numbers = R"(%int = OpTypeInt 32 0
+                                 %workgroup = OpConstant %int 2
+                                 %subgroup = OpConstant %int 3
+                                 %relaxed = OpConstant %int 0
+                                 %shared_memory = OpConstant %int 264
+                                 %pointer = OpTypePointer Workgroup %int
+                                 %count = OpVariable %pointer Workgroup)";
+  const std::string both = "Shader GroupNonUniform";
+  EXPECT_EQ(trimmed(both, numbers, "OpControlBarrier %subgroup %subgroup %shared_memory"), both);
+  EXPECT_EQ(trimmed(both, numbers, "OpMemoryBarrier %subgroup %shared_memory"), both);
+  EXPECT_EQ(trimmed(both, numbers, "%old = OpAtomicIAdd %int %count %subgroup %relaxed %workgroup"), both);
+  EXPECT_EQ(trimmed(both, numbers, "%old = OpAtomicIAdd %int %count %workgroup %relaxed %subgroup"),
+            "Shader");
+  EXPECT_EQ(trimmed(both, numbers, "OpControlBarrier %workgroup %workgroup %shared_memory"), "Shader");
+}
+
 TEST(Trim, KeepsWhatItCannotJudge) {
   const std::string names = "Shader Int64Atomics MultiView SPV_KHR_multiview";
   EXPECT_EQ(trimmed(names, ""), names);

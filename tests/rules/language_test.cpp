@@ -141,5 +141,25 @@ TEST(RuleLanguage, RulesThatLoopEndWithAWarningThatNamesThem) {
   EXPECT_THAT(result.text, HasSubstr("%n = ineg %a\n  %r = inot %n\n"));
 }
 
+TEST(RuleLanguage, ARuleThatGivesItsOwnPatternIsNoLoop) {
+  const Rewritten result = rewritten("test.rules", "same: iadd(a, b) => b + a  next: iadd(a, b) => a ^ b",
+                                     "%a: i32, %b: i32", "%r = iadd %a, %b");
+  EXPECT_THAT(result.warnings, ElementsAre());
+  EXPECT_THAT(result.text, HasSubstr("ixor %a, %b"));
+}
+
+TEST(RuleLanguage, NewConstantsStayInRangeHoweverTheyAreComputed) {
+  for (const char* rule :
+       {"r: fle(fsqrt(a), b) => a <= b * fabs(b)", "r: fle(fsqrt(a), #b) => a <= fabs(b * b)"}) {
+    const auto with_bound = [&](const std::string& bound) {
+      return rewritten("test.rules", rule, "%x: f32", "%s = fsqrt %x; %r = fle %s, " + bound).text;
+    };
+    EXPECT_THAT(with_bound("3.0"), HasSubstr("fle %x, 9.0")) << rule;
+    EXPECT_THAT(with_bound("0.0"), HasSubstr("fle %x, 0.0")) << rule;
+    EXPECT_THAT(with_bound("1e-30"), HasSubstr("fsqrt")) << rule;
+    EXPECT_THAT(with_bound("1e30"), HasSubstr("fsqrt")) << rule;
+  }
+}
+
 }  // namespace
 }  // namespace satura::test

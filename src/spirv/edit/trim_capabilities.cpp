@@ -111,7 +111,9 @@ class Needs {
     }
     if (std::ranges::count(module.instructions, uint32_t{spv::OpEntryPoint}, &RawInstruction::opcode) == 0)
       capabilities.insert(spv::CapabilityLinkage);
-    if (available.contains(spv::CapabilityVulkanMemoryModelDeviceScope)) note_device_scope(module);
+    note_scope(module, spv::ScopeDevice, spv::CapabilityVulkanMemoryModelDeviceScope);
+    // Vulkan's rule, which the grammar lacks: VUID-StandaloneSpirv-SubgroupVoteKHR-07951.
+    note_scope(module, spv::ScopeSubgroup, spv::CapabilityGroupNonUniform);
   }
 
   Capabilities capabilities;
@@ -146,7 +148,9 @@ class Needs {
     if (opcode == spv::OpExtInst) {
       const ExtendedSet set = classify_instruction_set(walk_.definition(inst[3]).string_at(2));
       if (set == ExtendedSet::glsl) note("Glsl", inst[4]);
-      if (set == ExtendedSet::vendor) capabilities.insert(spv::CapabilityGroups);
+      // Those of AMD's sets that need one are not told apart.
+      if (set == ExtendedSet::vendor)
+        capabilities.insert({spv::CapabilityGroups, spv::CapabilityInterpolationFunction});
     }
     if ((opcode == spv::OpImageRead || opcode == spv::OpImageSparseRead) && has_no_format(inst[3]))
       capabilities.insert(spv::CapabilityStorageImageReadWithoutFormat);
@@ -159,18 +163,23 @@ class Needs {
     return type[8] == spv::ImageFormatUnknown && type[3] != spv::DimSubpassData;
   }
 
-  // A scope is an id like any other to the grammar, so each use of a 1 by an instruction that may take a
+  // A scope is an id like any other to the grammar, so each use of its number in an operand that may be a
   // scope counts, and so does any constant whose value is not known yet.
-  void note_device_scope(const RawModule& module) {
+  void note_scope(const RawModule& module, spv::Scope scope, spv::Capability capability) {
+    if (!available_.contains(capability)) return;
     for (const RawInstruction& inst : module.instructions) {
-      const auto note_scope = [&](size_t at) {
+      const auto note_operand = [&](size_t at) {
         const RawInstruction value = walk_.definition(inst[at]);
         const bool is_specialized =
             value.opcode() == spv::OpSpecConstant || value.opcode() == spv::OpSpecConstantOp;
-        if (is_specialized || (value.opcode() == spv::OpConstant && value[3] == spv::ScopeDevice))
-          capabilities.insert(spv::CapabilityVulkanMemoryModelDeviceScope);
+        if (is_specialized || (value.opcode() == spv::OpConstant && value[3] == scope))
+          capabilities.insert(capability);
       };
-      if (may_take_scope(inst)) walk_.visit(inst, {.id = note_scope});
+      if (inst.opcode() >= spv::OpAtomicLoad && inst.opcode() <= spv::OpAtomicXor) {
+        note_operand(inst.opcode() == spv::OpAtomicStore ? 2 : 4);
+      } else if (may_take_scope(inst)) {
+        walk_.visit(inst, {.id = note_operand});
+      }
     }
   }
 
@@ -179,9 +188,9 @@ class Needs {
     const uint32_t opcode = inst.opcode();
     if (opcode == spv::OpLoad || opcode == spv::OpStore) return inst.words.size() > kPlainAccessWords;
     return (opcode >= spv::OpImageRead && opcode <= spv::OpImageWrite) || opcode == spv::OpCopyMemory ||
-           opcode == spv::OpCopyMemorySized ||
-           (opcode >= spv::OpControlBarrier && opcode <= spv::OpAtomicXor) ||
-           opcode >= spv::OpAtomicFlagTestAndSet;
+           opcode == spv::OpCopyMemorySized || opcode == spv::OpControlBarrier ||
+           opcode == spv::OpMemoryBarrier ||
+           (opcode >= spv::OpAtomicFlagTestAndSet && opcode != spv::OpExecutionModeId);
   }
 
   void note_types(const RawInstruction& inst) {
