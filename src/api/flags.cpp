@@ -57,15 +57,11 @@ void check_id_bound(OptionFlags& /*flags*/, Value bound) {
     fail<InvalidOptions>("--max-id-bound takes a number of at least 4194303, not {:?}", bound);
 }
 
-void disable_rule(OptionFlags& flags, Value name) {
-  flags.options.disabled_rules.emplace_back(name);
-  flags.implies_level = true;
-}
+void disable_rule(OptionFlags& flags, Value name) { flags.options.disabled_rules.emplace_back(name); }
 
 void limit_rewrites(OptionFlags& flags, Value count) {
   flags.options.rewrite_limit = parse_digits<uint32_t>(count);
   if (!flags.options.rewrite_limit) fail<InvalidOptions>("--rewrite-limit takes a number, not {:?}", count);
-  flags.implies_level = true;
 }
 
 template <Level kLevel>
@@ -76,7 +72,6 @@ void set_level(OptionFlags& flags, Value /*value*/) {
 template <Exactness kLeast>
 void raise_exactness(OptionFlags& flags, Value /*value*/) {
   flags.options.exactness = std::max(flags.options.exactness, kLeast);
-  flags.implies_level = true;
 }
 
 template <bool Options::*kOption>

@@ -53,8 +53,8 @@ struct OptionFlags {
   std::vector<std::string> validator_flags;  // For spirv-val.
   std::optional<Level> level;
   std::optional<Level> pass_level;  // The highest that a flag for a single pass needs.
-  bool implies_level = false;       // A flag of satura's own means -O unless another level is given.
-  bool removes_variables = false;   // Without a level, only some passes do.
+  bool implies_level = false;      // A flag that adds work of satura's own means -O, unless a level is given.
+  bool removes_variables = false;  // Without a level, only some passes do.
 };
 
 // Names the closest flag among the library's and the others, if one is close.

@@ -8,28 +8,36 @@
 #include "api/transform.h"
 #include "spirv/grammar.h"
 #include "support/error.h"
+#include "support/float_environment.h"
 #include "support/invalid_options.h"
+#include "support/printable.h"
 
 namespace satura {
 namespace {
 
-// Turns each way in which `work` can stop into a result.
 template <class Work>
-Result guarded(std::span<const uint32_t> words, Work work) noexcept {
+Result catching_errors(Work work) {
   try {
-    try {
-      return work();
-    } catch (const Unsupported& error) {
-      return {Status::unchanged, error.what(), {words.begin(), words.end()}};
-    } catch (const InvalidInput& error) {
-      return {Status::invalid_input, error.what()};
-    } catch (const InvalidOptions& error) {
-      return {Status::invalid_options, error.what()};
-    } catch (const std::bad_alloc&) {
-      throw;
-    } catch (const std::exception& error) {
-      return {Status::internal_error, format("internal error: {}", error.what())};
-    }
+    return work();
+  } catch (const InvalidInput& error) {
+    return {Status::invalid_input, error.what()};
+  } catch (const InvalidOptions& error) {
+    return {Status::invalid_options, error.what()};
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    return {Status::internal_error, format("internal error: {}", error.what())};
+  }
+}
+
+// Every public call goes through here. Turns each way in which `work` can stop into a result.
+template <class Work>
+Result guarded(Work work) noexcept {
+  const DefaultFloatEnvironment environment;
+  try {
+    Result result = catching_errors(work);
+    if (result.status != Status::optimized) result.message = printable_lines(result.message);
+    return result;
   } catch (const std::bad_alloc&) {
     return {Status::out_of_memory, "out of memory"};  // Short enough for a string to hold in place.
   }
@@ -43,19 +51,41 @@ ChosenRules choose_rules(const Options& options) {
   }
 }
 
+// What was asked for that changes a module's meaning, or what can consume it. Empty if the input would do.
+std::string_view required_work(const Options& options, const SpecConstants& constants,
+                               const Rulebook& rules) {
+  if (!constants.settings.empty() || constants.freezes_all)
+    return "set or freeze the specialization constants";
+  if (options.legalize_hlsl) return "legalize the module";
+  if (options.out_of_ssa) return "leave SSA form";
+  if (options.trim_capabilities) return "trim the capabilities";
+  if (options.level > Level::none && rules.tables().has_any(RuleKind::lowering))
+    return "apply the lowering rules";
+  return "";
+}
+
+// For a module that satura cannot represent.
+Result pass_through(std::span<const uint32_t> words, const Options& options, std::string_view required,
+                    const std::string& cause) {
+  if (!required.empty()) fail<InvalidOptions>("cannot {}: {}", required, cause);
+  try {
+    return {Status::unchanged, cause, stripped(words, options)};
+  } catch (const Unsupported& error) {
+    fail<InvalidOptions>("cannot strip the module: {}", error.what());
+  }
+}
+
 // `module`, if there is one, is what the words read as.
 Result run(std::span<const uint32_t> words, const Options& options, SpecConstants& constants,
            const Module* module = nullptr) {
   ChosenRules rules = choose_rules(options);
-  check_target_env(options.target_env, words);
   Result result{.status = Status::optimized};
   try {
+    check_target_env(options.target_env, words);
     result.words = module != nullptr ? transform(Module(*module), options, constants, rules.rulebook())
                                      : transform(words, options, constants, rules.rulebook());
   } catch (const Unsupported& error) {
-    if (!options.default_values.empty() || options.freeze_spec_constants)
-      fail<InvalidOptions>("cannot set or freeze the specialization constants: {}", error.what());
-    return {Status::unchanged, error.what(), stripped(words, options)};
+    return pass_through(words, options, required_work(options, constants, rules.rulebook()), error.what());
   }
   result.warnings = rules.warnings();
   for (const auto& [rule, count] : rules.rulebook().counts())
@@ -66,7 +96,7 @@ Result run(std::span<const uint32_t> words, const Options& options, SpecConstant
 }  // namespace
 
 Result optimize(std::span<const uint32_t> words, const Options& options) noexcept {
-  return guarded(words, [&] {
+  return guarded([&] {
     SpecConstants constants = chosen_constants(options);
     Result result = run(words, options, constants);
     for (const auto& [id, setting] : constants.settings) {
@@ -83,7 +113,7 @@ struct PreparedModule::Code {
 };
 
 PreparedModule::PreparedModule(std::span<const uint32_t> words, const Options& options) noexcept {
-  prepared_ = guarded(words, [&] {
+  prepared_ = guarded([&] {
     options_ = options;
     // The search has been done, and what is left is mostly to delete.
     options_.level = std::min(options.level, Level::simplify);
@@ -91,15 +121,22 @@ PreparedModule::PreparedModule(std::span<const uint32_t> words, const Options& o
     if (result.status != Status::optimized || options_.level != Level::simplify) return result;
     // Reading is nearly half of the work that is left, but only the reader can give a type its length.
     SpecConstants none;
-    Module module = read_as_asked(result.words, options_, none);
-    if (!has_specializable_type(module)) code_ = std::make_shared<Code>(Code{std::move(module)});
+    try {
+      Module module = read_as_asked(result.words, options_, none);
+      if (!has_specializable_type(module)) code_ = std::make_shared<Code>(Code{std::move(module)});
+    } catch (const Unsupported& error) {
+      // The output has grown past a limit of the reader.
+      return Result{Status::unchanged, error.what(), std::move(result.words)};
+    }
     return result;
   });
 }
 
 Result PreparedModule::specialize(std::span<const SpecializationEntry> entries,
                                   std::span<const std::byte> data) const noexcept {
-  return guarded(prepared_.words, [&]() -> Result {
+  return guarded([&]() -> Result {
+    if (prepared_.status == Status::unchanged && !entries.empty())
+      fail<InvalidOptions>("cannot set or freeze the specialization constants: {}", prepared_.message);
     if (prepared_.status != Status::optimized) return prepared_;
     SpecConstants constants;
     for (const SpecializationEntry& entry : entries) {

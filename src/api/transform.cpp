@@ -17,12 +17,12 @@
 namespace satura {
 namespace {
 
-size_t count_functions(std::span<const uint32_t> words) {
+// In words that the writer gave.
+size_t count_instructions(std::span<const uint32_t> words, spv::Op opcode) {
   constexpr size_t kHeaderWords = 5;
   size_t count = 0;
-  for (size_t i = kHeaderWords; i < words.size(); i += words[i] >> spv::WordCountShift) {
-    count += (words[i] & spv::OpCodeMask) == spv::OpFunction ? 1 : 0;
-  }
+  for (size_t i = kHeaderWords; i < words.size(); i += words[i] >> spv::WordCountShift)
+    count += (words[i] & spv::OpCodeMask) == opcode ? 1 : 0;
   return count;
 }
 
@@ -65,6 +65,8 @@ std::vector<uint32_t> attempt(std::span<const uint32_t> words, const Options& op
 }
 
 std::vector<uint32_t> edited(std::vector<uint32_t> words, const Options& options) {
+  if (options.out_of_ssa && count_instructions(words, spv::OpPhi) > 0)
+    fail<InternalError>("an OpPhi is left after leaving SSA form");
   if (options.trim_capabilities) words = trim_capabilities(words);
   if (options.canonicalize_ids) canonicalize_ids(words);
   return words;
@@ -83,7 +85,8 @@ std::vector<uint32_t> rewrite(std::span<const uint32_t> words, const Options& op
   }
   PipelineOptions pipeline = pipeline_options(options, rules);
   std::vector<uint32_t> result = attempt(words, options, pipeline, constants);
-  if (options.level != Level::size || pipeline.inlines_everything || count_functions(result) < 2)
+  if (options.level != Level::size || pipeline.inlines_everything ||
+      count_instructions(result, spv::OpFunction) < 2)
     return result;
 
   // No estimate sees all that folds once a function is inlined.

@@ -6,6 +6,7 @@
 #include "explain/markup.h"
 #include "ir/spirv_names.h"
 #include "support/format.h"
+#include "support/printable.h"
 
 namespace satura {
 namespace {
@@ -79,7 +80,7 @@ SourceLine source_line(const Module& module, Origin origin) {
   };
   const auto string_at = [&](const Carried& inst, size_t i) {
     const GlobalInfo* string = global_at(inst, i);
-    return string != nullptr ? decode_string(string->carried.operands) : std::string();
+    return string != nullptr ? printable(decode_string(string->carried.operands)) : std::string();
   };
   if (line.opcode == spv::OpLine && line.operands.size() > 1)
     return {string_at(line, 0), line.operands[1].word};

@@ -8,6 +8,7 @@
 #include "analysis/pointers.h"
 #include "ir/spirv_names.h"
 #include "support/format.h"
+#include "support/printable.h"
 #include "text/spelling.h"
 
 namespace satura {
@@ -62,13 +63,13 @@ std::string lane_names(const Inst& swizzle, size_t first, size_t past) {
 
 std::string name_in(const Annotations& annotations) {
   const auto name = std::ranges::find(annotations, uint32_t{spv::OpName}, &Carried::opcode);
-  return name != annotations.end() ? decode_string(name->operands) : std::string();
+  return name != annotations.end() ? printable(decode_string(name->operands)) : std::string();
 }
 
 std::string member_name(const TypeInfo& structure, uint64_t member) {
   for (const Carried& note : structure.annotations) {
     if (note.opcode == spv::OpMemberName && note.operands[0].word == member)
-      return decode_string(std::span(note.operands).subspan(1));
+      return printable(decode_string(std::span(note.operands).subspan(1)));
   }
   return format("{}", member);
 }

@@ -3,6 +3,7 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include "support/format.h"
+#include "support/printable.h"
 
 namespace satura {
 namespace {
@@ -12,7 +13,7 @@ constexpr int kDescribedLevels = 3;
 
 std::string describe_struct(const TypeInfo& info) {
   for (const Carried& note : info.annotations) {
-    if (note.opcode == spv::OpName) return "struct " + decode_string(note.operands);
+    if (note.opcode == spv::OpName) return "struct " + printable(decode_string(note.operands));
   }
   return format("a struct of {}", info.count);
 }

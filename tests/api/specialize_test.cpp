@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <cstddef>
-#include <thread>
+#include <future>
 
 #include "check/compare.h"
 #include "satura/optimizer.h"
@@ -50,11 +50,20 @@ TEST(Specialize, ReadsEachKindOfValue) {
   EXPECT_THAT(text, HasSubstr("OpConstant %int -32768"));
   EXPECT_THAT(text, HasSubstr("OpConstant %ulong 4294967360"));
   EXPECT_THAT(text, HasSubstr("LocalSizeId %uint_64"));
+  EXPECT_THAT(text_of(specialized({{2, "-0x1.4p1"}})), HasSubstr("OpConstant %float -2.5"));
 }
 
 TEST(Specialize, RefusesAValueThatDoesNotFit) {
-  for (const ConstantValue& given : std::vector<ConstantValue>{
-           {0, "yes"}, {1, "1.5"}, {1, "2147483648"}, {1, ""}, {2, "1e40"}, {3, "32768"}, {4, "-1"}}) {
+  for (const ConstantValue& given : std::vector<ConstantValue>{{0, "yes"},
+                                                               {1, "1.5"},
+                                                               {1, "2147483648"},
+                                                               {1, ""},
+                                                               {2, "1e40"},
+                                                               {2, "0x3f800000"},
+                                                               {2, "1,5"},
+                                                               {2, "+-1"},
+                                                               {3, "32768"},
+                                                               {4, "-1"}}) {
     const Result result = specialized({given});
     EXPECT_EQ(result.status, Status::invalid_options) << given.value;
     EXPECT_THAT(result.message, HasSubstr("specialization constant " + std::to_string(given.id)));
@@ -141,10 +150,11 @@ void expect_the_same_bytes_on_threads(const PreparedModule& prepared) {
     return Values{static_cast<uint32_t>(i % 2), static_cast<int32_t>(i + 1), 0};
   };
   {
-    std::vector<std::jthread> threads;
+    std::vector<std::future<void>> threads;
     threads.reserve(results.size());
     for (size_t i = 0; i < results.size(); ++i)
-      threads.emplace_back([&, i] { results[i] = specialize(prepared, values(i)); });
+      threads.push_back(
+          std::async(std::launch::async, [&, i] { results[i] = specialize(prepared, values(i)); }));
   }
   for (size_t i = 0; i < results.size(); ++i) {
     EXPECT_EQ(results[i].status, Status::optimized);

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <future>
 #include <memory>
-#include <thread>
 
 #include "satura/satura.h"
 #include "satura/spirv_tools.h"
@@ -36,10 +36,12 @@ TEST(CApi, GivesTheSameWordsOnEveryThread) {
   const Words expected = optimize(example(), {.level = Level::size, .strip_debug = true}).words;
   std::array<Words, 4> results;
   {
-    std::vector<std::jthread> threads;
+    std::vector<std::future<void>> threads;
     threads.reserve(results.size());
     for (Words& result : results)
-      threads.emplace_back([&result] { result = words_of(run(example(), {"-Os", "--strip-debug"})); });
+      threads.push_back(std::async(std::launch::async, [&result] {
+        result = words_of(run(example(), {"-Os", "--strip-debug"}));
+      }));
   }
   for (const Words& result : results) EXPECT_TRUE(result == expected);
 }

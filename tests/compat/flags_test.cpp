@@ -110,6 +110,11 @@ TEST_F(Flags, RecipesInlineAndUnrollPastTheUsualBudgets) {
   EXPECT_THAT(output({"--inline-entry-points-exhaustive"}), Not(HasSubstr("OpFunctionCall")));
 }
 
+TEST_F(Flags, NumbersAreSpelledAsInC) {
+  EXPECT_THAT(output({"--set-spec-const-default-value", "0x2:-010"}), HasSubstr("OpSpecConstant %int -8\n"));
+  EXPECT_THAT(run({"--set-spec-const-default-value", "2:09"}).err, HasSubstr("cannot take \"09\""));
+}
+
 TEST_F(Flags, ATargetRefusesNewerModulesAndChangesNoVersion) {
   EXPECT_THAT(run({"--target-env=vulkan1.1"}).err,
               HasSubstr("is SPIR-V 1.5, and vulkan1.1 takes 1.3 at most"));
@@ -147,6 +152,8 @@ TEST_F(Flags, AConfigFileIsExpandedInPlaceHoweverItIsSaved) {
              "\xef\xbb\xbf# --ccp \"\r\n\r\n-Os\t--strip-debug # why\r\n--set-spec-const-default-value "
              "\"0:false 2:7\"");
   EXPECT_EQ(output({"-O1", "-Oconfig=" + config_}), expected);
+  write_text(config_, "# Release\r-Os\r--strip-debug\r--set-spec-const-default-value \"0:false 2:7\"\r");
+  EXPECT_EQ(output({"-Oconfig=" + config_}), expected);
   write_text(config_, "-Oconfig=other");
   EXPECT_THAT(run({"-Oconfig=" + config_}).err, HasSubstr("my flags.cfg: it cannot hold -Oconfig"));
   write_text(config_, std::string_view("\xff\xfe-\0O\0", 6));

@@ -61,7 +61,7 @@ TEST_F(Culprit, TheLimitFindsItAndDisablingCuresIt) {
   EXPECT_EQ(optimize({"--rules", rules_, "--check", "--rewrite-limit", "2"}).status, 1);
   EXPECT_EQ(optimize({"--rules", rules_, "--rewrite-limit=2"}).err,
             "warning: rewrite 2, the last within the limit, is wrong\n");
-  EXPECT_THAT(optimize({"--rewrite-limit=1000"}).err, HasSubstr("the limit was not reached: "));
+  EXPECT_THAT(optimize({"-O", "--rewrite-limit=1000"}).err, HasSubstr("the limit was not reached: "));
   EXPECT_EQ(optimize({"--rules", rules_, "--check", "--disable-rule", "wrong"}).status, 0);
   EXPECT_THAT(optimize({"--disable-rule", "wrong"}).err, HasSubstr("error: there is no rule \"wrong\""));
   EXPECT_THAT(optimize({"--rewrite-limit", "-1"}).err, HasSubstr("takes a number"));

@@ -7,6 +7,7 @@
 
 #include "common/system.h"
 #include "support/error.h"
+#include "support/printable.h"
 #include "text/parser.h"
 
 namespace satura::tool {
@@ -61,7 +62,7 @@ std::string input_name(const std::string& path) { return path == "-" ? "standard
 std::string output_name(const std::string& path) { return path == "-" ? "standard output" : path; }
 
 void report(std::string_view severity, std::string_view text) {
-  const std::string line = format("{}: {}\n", severity, text);
+  const std::string line = format("{}: {}\n", severity, printable_lines(text));
   std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
@@ -69,8 +70,8 @@ std::string describe_failure(std::string_view place, const std::exception& error
   if (dynamic_cast<const InvalidText*>(&error) != nullptr) return error.what();
   const bool is_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
   const bool is_internal = dynamic_cast<const InternalError*>(&error) != nullptr;
-  return format("{}{}{}{}", place, place.empty() ? "" : ": ", is_internal ? "internal error: " : "",
-                is_memory ? "out of memory" : error.what());
+  return format("{}{}{}{}", printable(place), place.empty() ? "" : ": ",
+                is_internal ? "internal error: " : "", is_memory ? "out of memory" : error.what());
 }
 
 int report_failure(std::string_view place, const std::exception& error) {

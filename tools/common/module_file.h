@@ -24,7 +24,7 @@ std::vector<RuleFile> read_rule_files(std::span<const std::string> paths, std::s
 std::string input_name(const std::string& path);
 std::string output_name(const std::string& path);
 
-// Prints `SEVERITY: TEXT` to standard error.
+// Prints `SEVERITY: TEXT` to standard error, without control characters.
 void report(std::string_view severity, std::string_view text);
 // `PLACE: cause`. A cause may name its own place.
 std::string describe_failure(std::string_view place, const std::exception& error);

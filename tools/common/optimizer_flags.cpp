@@ -18,7 +18,8 @@ struct State {
 
 void take_all(State& state, Arguments rest);
 
-std::string read_named(const std::string& path) {
+std::string read_named(State& state, const std::string& path) {
+  state.tool.files.push_back(path);
   try {
     return read_file(path);
   } catch (const std::runtime_error& error) {
@@ -33,8 +34,9 @@ std::vector<std::string> split_config(std::string_view text) {
   std::vector<std::string> words;
   bool is_in_word = false, is_quoted = false, is_comment = false;
   for (const char letter : text) {
-    is_comment = is_comment ? letter != '\n' : letter == '#' && !is_in_word;
-    if (is_comment || (!is_quoted && std::string_view(" \t\r\n").find(letter) != std::string_view::npos)) {
+    is_comment = is_comment ? letter != '\n' && letter != '\r' : letter == '#' && !is_in_word;
+    if (is_comment ||
+        (!is_quoted && std::string_view(" \t\r\n\f\v").find(letter) != std::string_view::npos)) {
       is_in_word = false;
       continue;
     }
@@ -49,7 +51,7 @@ std::vector<std::string> split_config(std::string_view text) {
 
 void take_config(State& state, Value path) {
   if (state.is_in_config) fail<InvalidOptions>("it cannot hold -Oconfig itself");
-  const std::string text = read_named(std::string(path));
+  const std::string text = read_named(state, std::string(path));
   state.is_in_config = true;
   try {
     take_all(state, split_config(text));
@@ -61,7 +63,7 @@ void take_config(State& state, Value path) {
 
 void add_rules(State& state, Value value) {
   const std::string path(value);
-  state.library.options.rules.push_back({input_name(path), read_named(path)});
+  state.library.options.rules.push_back({input_name(path), read_named(state, path)});
   state.library.implies_level = true;
 }
 

@@ -14,6 +14,7 @@ struct OptimizerFlags {
   Options options;
   std::vector<std::string> validator_flags;
   bool validates = false, checks = false, prints_stats = false, prints_code = false, prints_time = false;
+  std::vector<std::string> files;   // Those of rules and of flags, which were read.
   std::vector<std::string> others;  // The arguments that are none of these flags, in order.
 };
 

@@ -8,7 +8,8 @@
 
 namespace satura::tool {
 
-// For a process that does one short job.
+// For a process that does one short job. From then on, a signal such as Ctrl-C waits for the files that are
+// being replaced, so that it leaves no temporary one.
 void prepare_process();
 // Once, to get fresh memory in bulk and not page by page.
 void expect_to_allocate(size_t bytes);
@@ -21,8 +22,12 @@ bool is_error_terminal();
 
 // The path "-" is standard input or standard output.
 std::string read_file(const std::string& path);
-// A file is replaced whole or not at all, also behind a symbolic link. Pipes and devices are written to.
+// A file is replaced whole or not at all, also behind a symbolic link. It keeps its owner and mode. Pipes and
+// devices are written to.
 void write_file(const std::string& path, std::string_view bytes);
+
+// Whether both paths lead to one regular file. `input` may be "-".
+bool is_same_file(const std::string& input, const std::string& output);
 
 struct ProgramResult {
   bool succeeded = false;

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -99,8 +100,49 @@ std::optional<std::string> follow_links(std::filesystem::path path) {
   return path;
 }
 
+// How many threads are replacing a file, and the signal that waits for them.
+std::atomic<int> replacements = 0, deferred_signal = 0;
+
+void die_of(int signal) {
+  std::signal(signal, SIG_DFL);
+  kill(getpid(), signal);
+}
+
+void defer_or_die(int signal) {
+  deferred_signal = signal;
+  if (replacements == 0) die_of(signal);
+}
+
+// While one lives, a signal does not end the process. Blocking signals would not do: other threads take them.
+class SignalDelay {
+ public:
+  SignalDelay() {
+    ++replacements;
+    if (deferred_signal == 0) return;
+    // The process is ending, so nothing new may start.
+    release();
+    while (true) pause();
+  }
+  SignalDelay(const SignalDelay&) = delete;
+  SignalDelay& operator=(const SignalDelay&) = delete;
+  ~SignalDelay() { release(); }
+
+ private:
+  static void release() {
+    if (--replacements == 0 && deferred_signal != 0) die_of(deferred_signal);
+  }
+};
+
+void overwrite(const std::string& path, std::string_view bytes) {
+  Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC), "write");
+  write_all(file.number(), bytes);
+  if (ftruncate(file.number(), static_cast<off_t>(bytes.size())) != 0) fail_to("write");
+  file.finish_writing();
+}
+
 // Renaming is atomic only within one file system, so the new file starts beside the old.
 void replace(const std::string& path, std::string_view bytes, const FileStatus* old) {
+  const SignalDelay delay;
   const std::string folder = path.substr(0, path.rfind('/') + 1);
   std::string draft;
   int number = -1;
@@ -112,9 +154,15 @@ void replace(const std::string& path, std::string_view bytes, const FileStatus* 
   Descriptor file(number, "write");
   try {
     write_all(file.number(), bytes);
+    const bool keeps_owner = old == nullptr || fchown(file.number(), old->st_uid, old->st_gid) == 0;
     // Some file systems have no modes, and that is no reason to fail.
-    if (old != nullptr) fchmod(file.number(), old->st_mode & 0777);
+    if (old != nullptr && keeps_owner) fchmod(file.number(), old->st_mode & 07777);
     file.finish_writing();
+    if (!keeps_owner) {
+      // Only root can give a file away, so another user's is written over. The draft has shown that it fits.
+      unlink(draft.c_str());
+      return overwrite(path, bytes);
+    }
     if (rename(draft.c_str(), path.c_str()) != 0) fail_to("write");
   } catch (...) {
     unlink(draft.c_str());
@@ -137,6 +185,10 @@ std::unique_ptr<std::FILE, CloseStream> temporary_file() {
 void prepare_process() {
   // A file size limit then fails the write, so that it is reported and cleaned up.
   std::signal(SIGXFSZ, SIG_IGN);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE}) {
+    // What `nohup` or a shell has turned off stays off.
+    if (std::signal(signal, defer_or_die) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
 #ifdef __GLIBC__
   // Fresh pages cost more than all else in malloc, so one heap serves every size and never shrinks.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
@@ -184,6 +236,13 @@ void write_file(const std::string& path, std::string_view bytes) {
   if (!target || (exists && !S_ISREG(old.st_mode))) return write_in_place(path, bytes);
   if (exists && access(path.c_str(), W_OK) != 0) fail_to("write");
   replace(*target, bytes, exists ? &old : nullptr);
+}
+
+bool is_same_file(const std::string& input, const std::string& output) {
+  FileStatus first{}, second{};
+  if ((input == "-" ? fstat(STDIN_FILENO, &first) : stat(input.c_str(), &first)) != 0) return false;
+  return S_ISREG(first.st_mode) && stat(output.c_str(), &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
 }
 
 // Files stand in for pipes, so that neither side can block the other.

@@ -6,7 +6,10 @@
 #include <shellapi.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
+#include <optional>
+#include <shared_mutex>
 #include <system_error>
 #include <utility>
 
@@ -89,12 +92,45 @@ HANDLE create_draft(const fs::path& folder, fs::path& draft, DWORD flags, SECURI
   }
 }
 
+// Each thread that is replacing a file shares it. Windows calls `on_interrupt` on a thread of its own, and
+// ends the process when that returns.
+std::shared_mutex replacements;
+
+BOOL WINAPI on_interrupt(DWORD /*event*/) {
+  replacements.lock();
+  return FALSE;
+}
+
+// Some file systems have neither, and that is no reason to fail.
+void copy_owner_and_rights(const fs::path& from, const fs::path& to) {
+  for (const SECURITY_INFORMATION part : {OWNER_SECURITY_INFORMATION, DACL_SECURITY_INFORMATION}) {
+    DWORD size = 0;
+    GetFileSecurityW(from.c_str(), part, nullptr, 0, &size);
+    std::string descriptor(size, '\0');
+    if (GetFileSecurityW(from.c_str(), part, descriptor.data(), size, &size))
+      SetFileSecurityW(to.c_str(), part, descriptor.data());
+  }
+}
+
+std::optional<std::array<DWORD, 3>> identify(HANDLE file) {
+  BY_HANDLE_FILE_INFORMATION about{};
+  if (GetFileType(file) != FILE_TYPE_DISK || !GetFileInformationByHandle(file, &about)) return std::nullopt;
+  return std::array{about.dwVolumeSerialNumber, about.nFileIndexHigh, about.nFileIndexLow};
+}
+
+std::optional<std::array<DWORD, 3>> identify(const std::string& path) {
+  const HANDLE handle = open(to_path(path), 0, OPEN_EXISTING);
+  return handle == INVALID_HANDLE_VALUE ? std::nullopt : identify(File(handle, "read").handle());
+}
+
 void replace(const fs::path& path, std::string_view bytes) {
+  const std::shared_lock delay(replacements);
   fs::path draft;
   File file(create_draft(path.parent_path(), draft, FILE_ATTRIBUTE_NORMAL, nullptr), "write");
   try {
     write_all(file.handle(), bytes);
     file.finish_writing();
+    copy_owner_and_rights(path, draft);
     if (!MoveFileExW(draft.c_str(), path.c_str(), MOVEFILE_REPLACE_EXISTING)) fail_to("write");
   } catch (...) {
     DeleteFileW(draft.c_str());
@@ -112,7 +148,7 @@ File temporary_file() {
 
 }  // namespace
 
-void prepare_process() {}
+void prepare_process() { SetConsoleCtrlHandler(on_interrupt, TRUE); }
 
 void expect_to_allocate(size_t /*bytes*/) {}
 
@@ -153,6 +189,11 @@ void write_file(const std::string& path, std::string_view bytes) {
     if (fs::path real = final_path(handle); !real.empty()) target = std::move(real);
   }
   replace(target, bytes);
+}
+
+bool is_same_file(const std::string& input, const std::string& output) {
+  const auto first = input == "-" ? identify(GetStdHandle(STD_INPUT_HANDLE)) : identify(input);
+  return first && first == identify(output);
 }
 
 // Files stand in for pipes, so that neither side can block the other.

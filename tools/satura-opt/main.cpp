@@ -3,11 +3,15 @@
 #include <optional>
 #include <string>
 
+#include "common/inputs.h"
+#include "common/load.h"
 #include "common/module_file.h"
 #include "common/optimize_module.h"
 #include "common/system.h"
 #include "support/error.h"
+#include "support/float_environment.h"
 #include "support/invalid_options.h"
+#include "support/printable.h"
 
 namespace satura::tool {
 namespace {
@@ -51,7 +55,9 @@ Command parse_own_arguments(Arguments rest) {
     const std::string& argument = rest.front();
     const bool is_flag = has_flags && argument.starts_with('-') && argument != "-";
     if (is_flag && flag_name(argument) == "-o") {
+      if (command.output) fail<InvalidOptions>("-o is given twice: there is one output");
       command.output = take_value(rest, Takes::value);
+      if (command.output == "") fail<InvalidOptions>("-o: the path is empty");
       continue;
     }
     rest = rest.subspan(1);
@@ -84,6 +90,11 @@ int run(int count, char** arguments) {
     const std::string output = command.output.value_or("-");
     place = input_name(input);
     const std::string bytes = read_file(input);
+    // A module may be optimized in place, but text would be lost.
+    place = output_name(output);
+    refuse_to_replace(output, flags.files);
+    if (is_ir_text(bytes)) refuse_to_replace(output, {&input, 1});
+    place = input_name(input);
     expect_to_allocate(kHeapPerByte * bytes.size());
     const Result result = optimize_module(bytes, place, flags);
     if (result.status == Status::invalid_options) {
@@ -93,7 +104,7 @@ int run(int count, char** arguments) {
     for (const std::string& warning : result.warnings) report("warning", warning);
     if (!result.ok()) throw std::runtime_error(result.message);
     if (result.status == Status::unchanged) {
-      report("warning", format("{}: left unchanged: {}", place, result.message));
+      report("warning", format("{}: left unchanged: {}", printable(place), result.message));
     }
     place = output_name(output);
     write_file(output, to_bytes(result.words));
@@ -108,5 +119,6 @@ int run(int count, char** arguments) {
 
 int main(int argc, char** argv) {
   satura::tool::prepare_process();
+  const satura::DefaultFloatEnvironment environment;
   return satura::tool::run(argc, argv);
 }

@@ -10,11 +10,15 @@
 #include <thread>
 #include <vector>
 
+#include "common/inputs.h"
+#include "common/load.h"
 #include "common/module_file.h"
 #include "common/optimize_module.h"
 #include "common/system.h"
+#include "satura/batch_plan.h"
 #include "satura/report.h"
 #include "support/error.h"
+#include "support/printable.h"
 
 namespace satura::tool {
 namespace {
@@ -30,33 +34,6 @@ struct Job {
   ReportRow row;
 };
 
-std::vector<Job> find_jobs(const fs::path& input, const fs::path& output) {
-  std::vector<Job> jobs;
-  for (std::vector<fs::path> folders = {{}}; !folders.empty();) {
-    const fs::path folder = std::move(folders.back());
-    folders.pop_back();
-    std::error_code error;
-    for (fs::directory_iterator entry(input / folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-      std::error_code ignored;
-      const fs::path path = folder / entry->path().filename();
-      if (entry->is_directory(ignored)) {
-        // Links may form a cycle, and the outputs of an earlier run are no inputs.
-        if (!entry->is_symlink(ignored) && !fs::equivalent(*entry, output, ignored)) folders.push_back(path);
-      } else if (path.extension() == ".spv") {
-        jobs.push_back({path, entry->file_size(ignored)});
-      }
-    }
-    if (error && folder.empty()) fail<std::runtime_error>("cannot read the folder: {}", error.message());
-    if (error)
-      jobs.push_back(
-          {.path = folder,
-           .error = format("{}: cannot read the folder: {}", (input / folder).string(), error.message())});
-  }
-  std::ranges::sort(jobs, {}, &Job::path);
-  return jobs;
-}
-
 void measure_baseline(const BatchCommand& command, Job& job) {
   const std::string path = (command.baseline / job.path).string();
   try {
@@ -66,16 +43,24 @@ void measure_baseline(const BatchCommand& command, Job& job) {
   }
 }
 
+void write_with_folders(const fs::path& file, std::string_view bytes) {
+  std::error_code error;
+  fs::create_directories(file.parent_path(), error);
+  if (error) fail<std::runtime_error>("cannot create its folder: {}", error.message());
+  write_file(file.string(), bytes);
+}
+
 void run_job(const BatchCommand& command, Job& job) {
   std::string place = (command.input / job.path).string();
   try {
-    const std::string bytes = read_file(place);
+    const std::string bytes = read_file(place), name = printable(place);
+    if (is_ir_text(bytes)) refuse_to_replace((command.output / job.path).string(), {&place, 1});
     const Result result = optimize_module(bytes, place, command.flags);
     if (!result.ok()) throw std::runtime_error(result.message);
     for (const std::string& warning : result.warnings)
-      job.warnings.push_back(format("{}: {}", place, warning));
+      job.warnings.push_back(format("{}: {}", name, warning));
     if (result.status == Status::unchanged)
-      job.row.message = job.warnings.emplace_back(format("{}: left unchanged: {}", place, result.message));
+      job.row.message = job.warnings.emplace_back(format("{}: left unchanged: {}", name, result.message));
     if (!command.reports.empty()) {
       job.row.input = measure_module(bytes);
       measure_baseline(command, job);
@@ -83,10 +68,7 @@ void run_job(const BatchCommand& command, Job& job) {
 
     const fs::path target = command.output / job.path;
     place = target.string();
-    std::error_code error;
-    fs::create_directories(target.parent_path(), error);
-    if (error) fail<std::runtime_error>("cannot create its folder: {}", error.message());
-    write_file(place, to_bytes(result.words));
+    write_with_folders(target, to_bytes(result.words));
     job.status = result.status;
     job.bytes_after = to_bytes(result.words).size();
     if (!command.reports.empty()) job.row.output = measure_module(to_bytes(result.words));
@@ -184,9 +166,17 @@ int run(const BatchCommand& command) {
     place = command.baseline.string();
     if (!place.empty() && !fs::is_directory(command.baseline)) fail<std::runtime_error>("it is not a folder");
 
+    place.clear();
+    const BatchPlan plan = plan_batch(command);
+    for (const std::string& warning : plan.warnings) report("warning", warning);
     place = command.input.string();
-    std::vector<Job> jobs = find_jobs(command.input, command.output);
-    if (jobs.empty()) fail<std::runtime_error>("the folder holds no .spv file");
+    if (plan.modules.empty()) fail<std::runtime_error>("the folder holds no .spv file");
+    place = plan.marker.string();
+    if (!place.empty()) write_with_folders(plan.marker, "");
+
+    std::vector<Job> jobs;
+    for (const PlannedModule& module : plan.modules)
+      jobs.push_back({.path = module.path, .bytes_before = module.bytes, .error = module.error});
     run_jobs(command, jobs);
     for (const Job& job : jobs) {
       for (const std::string& warning : job.warnings) report("warning", warning);

@@ -65,13 +65,16 @@ Command parse(CLI::App& app, std::vector<std::string> arguments) {
   app.set_version_flag("--version", [] { return "satura " + version(); });
   app.require_subcommand(1);
 
+  // As from `-o "$OUT"` with OUT unset. It would name the current folder, or count as not given.
+  const auto is_named = [](const std::string& path) { return path.empty() ? "the path is empty" : ""; };
+
   PrintCommand text{.flags = flags};
   app.add_subcommand("print")->add_option("INPUT", text.input);
 
   ExplainCommand explanation{.flags = flags};
   CLI::App& explain = *app.add_subcommand("explain");
   explain.add_option("INPUT", explanation.input);
-  explain.add_option("--html", explanation.page);
+  explain.add_option("--html", explanation.page)->check(is_named);
 
   CheckCommand pair;
   CLI::App& check = *app.add_subcommand("check");
@@ -83,11 +86,11 @@ Command parse(CLI::App& app, std::vector<std::string> arguments) {
   BatchCommand tree{.flags = flags};
   std::string input, output, baseline;
   CLI::App& batch = *app.add_subcommand("batch");
-  batch.add_option("DIR", input)->required();
-  batch.add_option("-o", output)->required();
+  batch.add_option("DIR", input)->required()->check(is_named);
+  batch.add_option("-o", output)->required()->check(is_named);
   batch.add_option("-j", tree.threads)->check(CLI::Range(1U, 1024U));
   CLI::Option* reports = batch.add_option("--report", tree.reports)->allow_extra_args(false);
-  batch.add_option("--baseline", baseline)->needs(reports);
+  batch.add_option("--baseline", baseline)->needs(reports)->check(is_named);
 
   ProveCommand proof;
   CLI::App& prove = *app.add_subcommand("prove");

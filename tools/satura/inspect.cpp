@@ -5,12 +5,15 @@
 
 #include "api/rule_options.h"
 #include "api/transform.h"
+#include "common/inputs.h"
 #include "common/load.h"
 #include "common/module_file.h"
 #include "common/system.h"
 #include "common/verdict.h"
 #include "explain/recorder.h"
 #include "support/error.h"
+#include "support/invalid_options.h"
+#include "support/printable.h"
 #include "text/printer.h"
 
 namespace satura::tool {
@@ -33,9 +36,21 @@ Module load(const std::string& path, const Options& options, std::string& place)
   return load_module(read_file(path), place, options);
 }
 
+// Only the reader of SPIR-V gives constants their values.
+Module load_to_optimize(const std::string& path, const Options& options, std::string& place) {
+  place = input_name(path);
+  const std::string bytes = read_file(path);
+  const bool sets_constants =
+      !options.specialize.empty() || !options.default_values.empty() || options.freeze_spec_constants;
+  if (sets_constants && is_ir_text(bytes))
+    fail<InvalidOptions>(
+        "cannot set or freeze the specialization constants of IR text; run satura-opt first");
+  return load_module(bytes, place, options);
+}
+
 void write(const std::string& path, std::string_view text, std::string& place) {
   place = output_name(path);
-  write_file(path, text);
+  write_file(path, printable_lines(text));
 }
 
 void optimize_in_place(Module& module, const Options& options, ChosenRules& rules, Recorder* recorder) {
@@ -52,7 +67,7 @@ void optimize_in_place(Module& module, const Options& options, ChosenRules& rule
 int run(const PrintCommand& command) {
   return reporting_failure(1, [&](std::string& place) {
     ChosenRules rules(command.flags.options);
-    Module module = load(command.input, command.flags.options, place);
+    Module module = load_to_optimize(command.input, command.flags.options, place);
     optimize_in_place(module, command.flags.options, rules, nullptr);
     write("-", print_module(module), place);
     return 0;
@@ -62,7 +77,10 @@ int run(const PrintCommand& command) {
 int run(const ExplainCommand& command) {
   return reporting_failure(1, [&](std::string& place) {
     ChosenRules rules(command.flags.options);
-    Module module = load(command.input, command.flags.options, place);
+    place = command.page;
+    refuse_to_replace(command.page, {&command.input, 1});
+    refuse_to_replace(command.page, command.flags.files);
+    Module module = load_to_optimize(command.input, command.flags.options, place);
     std::string before = command.page.empty() ? "" : print_module(module);
     Recorder recorder;
     optimize_in_place(module, command.flags.options, rules, &recorder);

@@ -1,0 +1,169 @@
+#include "satura/batch_plan.h"
+
+#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
+#include <fstream>
+#include <map>
+
+#include "common/inputs.h"
+#include "common/module_file.h"
+#include "support/error.h"
+#include "support/printable.h"
+
+namespace satura::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kMarkerName = ".satura-output";
+
+std::string about(const fs::path& path, std::string_view text) {
+  return format("{}: {}", printable(path.string()), text);
+}
+
+// The same for all names of a file, whether or not it exists yet.
+fs::path resolved(const fs::path& path) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path), error);
+  return error ? path : real.has_filename() ? real : real.parent_path();
+}
+
+bool starts_as_module(const fs::path& file) {
+  std::string magic(sizeof(uint32_t), '\0');
+  return std::ifstream(file, std::ios::binary).read(magic.data(), std::ssize(magic)) && is_spirv(magic);
+}
+
+// Opening a named pipe would wait for its other end.
+bool is_special(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored);
+}
+
+class Planner {
+ public:
+  explicit Planner(const BatchCommand& command) : command_(command) {}
+
+  BatchPlan run() {
+    std::error_code ignored;
+    is_in_place_ = fs::equivalent(command_.input, command_.output, ignored);
+    for (std::vector<fs::path> folders = {{}}; !folders.empty();) {
+      const fs::path folder = std::move(folders.back());
+      folders.pop_back();
+      list(folder, folders);
+    }
+    std::ranges::sort(plan_.modules, {}, &PlannedModule::path);
+    if (!is_in_place_) set_aside_earlier_outputs();
+    protect_inputs();
+    std::ranges::sort(plan_.warnings);
+    return std::move(plan_);
+  }
+
+ private:
+  void leave_out(const fs::path& path, std::string_view reason) {
+    plan_.warnings.push_back(about(command_.input / path, format("left out: {}", reason)));
+  }
+
+  void list(const fs::path& folder, std::vector<fs::path>& folders) {
+    std::error_code error;
+    for (fs::directory_iterator entry(command_.input / folder, error);
+         !error && entry != fs::directory_iterator(); entry.increment(error)) {
+      std::error_code ignored;
+      const fs::path path = folder / entry->path().filename();
+      if (entry->is_directory(ignored) && entry->is_symlink(ignored)) {
+        leave_out(path, "links to folders are not followed");
+      } else if (entry->is_directory(ignored)) {
+        folders.push_back(path);
+      } else if (boost::iends_with(path.string(), ".spv")) {
+        plan_.modules.push_back({.path = path, .bytes = entry->file_size(ignored)});
+      } else if (entry->is_regular_file(ignored) && starts_as_module(*entry)) {
+        leave_out(path, "it is a module, but its name does not end in .spv");
+      }
+    }
+    if (!error) return;
+    const std::string cause = "cannot read the folder: " + error.message();
+    if (folder.empty()) throw std::runtime_error(about(command_.input, cause));
+    plan_.modules.push_back({.path = folder, .error = about(command_.input / folder, cause)});
+  }
+
+  // With `batch shaders -o shaders/out`, what is in `out` may be an earlier run's outputs, or sources. Only
+  // the marker can tell.
+  void set_aside_earlier_outputs() {
+    const fs::path inner = resolved(command_.output).lexically_relative(resolved(command_.input));
+    if (inner.empty() || *inner.begin() == "..") return;
+    plan_.marker = command_.output / kMarkerName;
+
+    std::vector<fs::path> outputs;
+    std::erase_if(plan_.modules, [&](const PlannedModule& module) {
+      const fs::path rest = module.path.lexically_relative(inner);
+      return *rest.begin() != ".." && (outputs.push_back(rest), true);
+    });
+    if (!outputs.empty() && !fs::exists(plan_.marker)) {
+      throw std::runtime_error(
+          about(command_.output,
+                format("it lies inside the input folder, and holds modules that may be inputs; if they "
+                       "are earlier outputs, delete them or create {} there",
+                       kMarkerName)));
+    }
+    for (const fs::path& output : outputs) {
+      if (!std::ranges::binary_search(plan_.modules, output, {}, &PlannedModule::path))
+        leave_out(inner / output, "it lies in the output folder");
+    }
+  }
+
+  void protect_inputs() {
+    std::vector<std::string> names = command_.flags.files;
+    for (const PlannedModule& module : plan_.modules) {
+      names.push_back((command_.input / module.path).string());
+      if (!command_.baseline.empty()) names.push_back((command_.baseline / module.path).string());
+    }
+    for (const std::string& name : names) inputs_.emplace(resolved(name), name);
+
+    for (const std::string& report : command_.reports) {
+      try {
+        refuse_to_replace(report, names);
+      } catch (const std::exception& error) {
+        throw std::runtime_error(describe_failure(report, error));
+      }
+    }
+    std::erase_if(plan_.modules, [&](const PlannedModule& module) { return is_duplicate(module); });
+    for (PlannedModule& module : plan_.modules) {
+      if (module.error.empty()) module.error = find_conflict(module.path);
+    }
+  }
+
+  // In place, a link and its target would be written at once.
+  bool is_duplicate(const PlannedModule& module) {
+    if (!is_in_place_) return false;
+    const auto [first, is_new] = sources_.emplace(resolved(command_.input / module.path), module.path);
+    if (!is_new) leave_out(module.path, "it is the same file as " + printable(first->second.string()));
+    return !is_new;
+  }
+
+  std::string find_conflict(const fs::path& path) {
+    const fs::path source = command_.input / path, target = command_.output / path;
+    for (const fs::path& file :
+         {source, target, command_.baseline.empty() ? source : command_.baseline / path}) {
+      if (is_special(file)) return about(file, "it is not a regular file");
+    }
+    if (is_in_place_) return "";
+    const fs::path real = resolved(target);
+    if (const auto input = inputs_.find(real); input != inputs_.end())
+      return about(target, "it would replace an input: " + printable(input->second));
+    const auto [first, is_new] = targets_.emplace(real, target);
+    return is_new ? ""
+                  : about(target, "it is the same file as the output " + printable(first->second.string()));
+  }
+
+  const BatchCommand& command_;
+  BatchPlan plan_;
+  bool is_in_place_ = false;
+  // From resolved paths to the names that the user knows.
+  std::map<fs::path, std::string> inputs_;
+  std::map<fs::path, fs::path> sources_, targets_;
+};
+
+}  // namespace
+
+BatchPlan plan_batch(const BatchCommand& command) { return Planner(command).run(); }
+
+}  // namespace satura::tool
