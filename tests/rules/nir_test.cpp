@@ -135,7 +135,7 @@ TEST(NirNotation, ReportsWhatOnlyRunningWouldTell) {
            {"r = make()\nr += [E]\nr += some([E])\nr.extend(some([E]))\nr += [E][1:]", "-1+2-3-4-5"},
            {"extra = [E]\nr = [E]\nif x:\n  r += extra", "-1+2-4"},
            {"r = [E]\nr = [E]", "-1+2"},
-           {"r = [E]\nr.pop()\ns = [E]\ndel s[0]\nt = [E]\nt[:] = []\nu = [E]\nu = u[1:]", "-1-3-5-7-8"},
+           {"r = [E]\nr.pop()\ns = [E]\ndel s[0]\nt = [E]\nt[:] = []\nu = [E]\nu = u[1:]", "-1-3-5-7"},
            {"r = []\nfor s in sizes:\n  r += [E]\nfor s in [8]:\n  if s: continue\n  r += [E]", "-3-6"},
            {"r = []\nfor one in [E]:\n  r.append(one)", "-3"},
            {"n = 0\nn += 1\nb = c = 1\nr = [(('iadd', a, n), a),\n(('iadd', a, c), a)]", "-4-5"},

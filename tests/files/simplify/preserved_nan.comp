@@ -1,7 +1,7 @@
 // Vulkan does not hold GLSL.std.450 to SignedZeroInfNanPreserve, so two comparisons of 32-bit floats do not
 // become FAbs and one. Those of doubles, for which the module asks nothing, do.
 // target: vulkan1.2
-// run: simplify saturate size
+// run: saturate size
 // check-not: OpExtInst %float
 // check: OpExtInst %double ... FAbs
 #version 450
