@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "analysis/neighbours.h"
 #include "ir/cloner.h"
 #include "ir/consumers.h"
 #include "ir/liveness.h"
@@ -62,7 +63,12 @@ const Inst& producer(const Body& body, const Node& node) {
 class Planner {
  public:
   Planner(const Module& module, const Body& body)
-      : module_(module), body_(body), regions_(body), uses_(body.size()), is_factor_(body.size(), 1) {
+      : module_(module),
+        body_(body),
+        regions_(body),
+        uses_(body.size()),
+        is_factor_(body.size(), 1),
+        is_read_by_neighbours_(find_read_by_neighbours(module, body)) {
     const Liveness live = find_live(module, body);
     for (const Value value : body.values()) {
       if (live[value] == 0) continue;
@@ -100,7 +106,10 @@ class Planner {
 
   bool can_move(Value value) const {
     const Inst& inst = body_[value];
-    return has(inst.op, kLanewise) && !inst.is_pinned() && regions_.loop(value) == regions_.loop(root_) &&
+    // It is computed again where the root stands.
+    const bool may_go = is_read_by_neighbours_[root_] != 0 ? regions_.region(value) == regions_.region(root_)
+                                                           : regions_.loop(value) == regions_.loop(root_);
+    return has(inst.op, kLanewise) && !inst.is_pinned() && may_go &&
            may_use(module_, feature::of_op(inst.op, kWidest)) &&
            std::ranges::all_of(inst.args(),
                                [&](Value arg) {
@@ -283,6 +292,7 @@ class Planner {
   RegionTree regions_;
   Table<Value, int> uses_;
   Table<Value, uint8_t> is_factor_;
+  Table<Value, uint8_t> is_read_by_neighbours_;
   std::vector<Value> swizzles_;  // The live and narrow ones.
   InternTable<Value> by_gather_{0};
   std::vector<std::pair<Value, int>> log_;

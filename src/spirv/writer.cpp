@@ -87,11 +87,12 @@ class ModuleWriter {
   }
 
   void write_functions() {
+    const MoveModes move_modes = choose_move_modes(module_);
     for (const bool wants_body : {false, true}) {
       for (const FunctionId id : module_.functions.keys()) {
         const Function& function = module_.functions[id];
         if (!function.is_removed && function.has_body() == wants_body)
-          write_function(module_, id, unused_, declarations_, functions_);
+          write_function(module_, id, unused_, move_modes, declarations_, functions_);
       }
     }
   }

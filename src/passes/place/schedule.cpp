@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/effects.h"
+#include "analysis/neighbours.h"
 #include "ir/opaque_types.h"
 #include "passes/place/invariants.h"
 #include "support/error.h"
@@ -26,6 +27,7 @@ class Scheduler {
         regions_(regions),
         guards_(guards),
         motion_(motion),
+        is_read_by_neighbours_(find_read_by_neighbours(module, body)),
         facts_(body.size()),
         slots_(find_invariants(module, body, live, regions, motion)) {}
 
@@ -52,9 +54,8 @@ class Scheduler {
     Value available;                       // The first slot in which a user can go.
     Value past_last_read;                  // Of the samples and loads before it.
     uint32_t users = 0;
-    uint8_t chain = 0;              // How many instructions up to it cannot leave its users' guards.
-    uint32_t freed = 0;             // The registers that are free once all its users have run.
-    bool feeds_neighbours = false;  // Invocations that take another branch may read it.
+    uint8_t chain = 0;   // How many instructions up to it cannot leave its users' guards.
+    uint32_t freed = 0;  // The registers that are free once all its users have run.
   };
 
   bool is_code(Value value) const {
@@ -86,7 +87,7 @@ class Scheduler {
   // which would repeat it.
   Value latest_slot(Value value, Value home) const {
     const Facts& facts = facts_[value];
-    const bool may_sink = motion_ == Motion::hoist_and_sink && !facts.feeds_neighbours;
+    const bool may_sink = motion_ == Motion::hoist_and_sink && is_read_by_neighbours_[value] == 0;
     if (!facts.first_use) return home;
     Value slot = facts.first_use;
     for (Value region = regions_.region(slot); region; region = regions_.region(region)) {
@@ -116,16 +117,12 @@ class Scheduler {
     // The arguments of a case are made ahead of its switch.
     const Value first = !slot ? facts.first_use : inst.op == Op::case_ ? regions_.opener(value) : slot;
     const Value last = slot ? first : facts.last_use;
-    const bool feeds_neighbours = inst.is_pinned()
-                                      ? module_.declared_effects(inst).has(effect::kReadsNeighbours)
-                                      : facts.feeds_neighbours && facts.chain == 0;
     for_each_operand(body_, value, [&](Value arg, Value receiver) {
       if (live_[receiver] == 0) return;
       Facts& operand = facts_[arg];
       operand.first_use = std::min(operand.first_use, first);
       operand.last_use = std::max(operand.last_use, last);
       ++operand.users;
-      operand.feeds_neighbours |= feeds_neighbours;
     });
   }
 
@@ -170,6 +167,7 @@ class Scheduler {
   const RegionTree& regions_;
   const Table<Value, Value>& guards_;
   Motion motion_;
+  Table<Value, uint8_t> is_read_by_neighbours_;
   Table<Value, Facts> facts_;
   Table<Value, Value> slots_;  // At first, the loop that the value leaves.
 };

@@ -15,7 +15,10 @@ uint32_t ValueWriter::define(Value value) {
   // A relaxed integer is widened by the sign of its type, so with the other sign it needs all its bits.
   const bool has_other_sign = is_arithmetic(inst.op) && type_of(value).sort == Sort::integer &&
                               inst.flags.has(flag::kSigned) != (signs_[value] == Sign::signed_);
-  decorate(result, inst.op, has_other_sign ? inst.flags - flag::kRelaxed : inst.flags);
+  const Flags flags = has_other_sign ? inst.flags - flag::kRelaxed : inst.flags;
+  // A function's parameter is a declaration, and has no mode.
+  const MoveModes modes = value.index < function_.parameters.size() ? MoveModes::implied : move_modes_;
+  decorate(result, inst.op, with_float_mode(modes, inst.op, type_of(value), flags));
   if (!inst.origin) return result;
 
   // What a rewrite makes of an instruction takes its origin, and may not be able to bear its decorations.
@@ -27,6 +30,10 @@ uint32_t ValueWriter::define(Value value) {
   return result;
 }
 
+Flags ValueWriter::part_flags(Value whole) const {
+  return with_float_mode(move_modes_, Op::swizzle, type_of(whole), body_[whole].flags & flag::kRelaxed);
+}
+
 void ValueWriter::decorate(uint32_t target, Op op, Flags flags) {
   if (!flags.has_any(flag::kRelaxed | flag::kNonUniform | flag::kPrecise | flag::kExplicitMode |
                      flag::kNoWrap))
@@ -36,7 +43,6 @@ void ValueWriter::decorate(uint32_t target, Op op, Flags flags) {
   };
   add(flag::kRelaxed, spv::DecorationRelaxedPrecision);
   add(flag::kNonUniform, spv::DecorationNonUniform);
-  if (!is_arithmetic(op) && op != Op::carried) return;
 
   const bool can_wrap =
       op == Op::iadd || op == Op::isub || op == Op::imul || op == Op::ishl || op == Op::carried;

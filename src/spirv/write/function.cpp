@@ -16,11 +16,12 @@ Type signature_of(Module& module, const Function& function) {
 
 }  // namespace
 
-void write_function(Module& module, FunctionId id, Unused unused, Declarations& declarations, Words& out) {
+void write_function(Module& module, FunctionId id, Unused unused, MoveModes move_modes,
+                    Declarations& declarations, Words& out) {
   const Function& function = module.functions[id];
   const Constructs constructs(module, function.body);
   const Selection selection(module, function.body, constructs, unused);
-  ValueWriter values(module, function, declarations, selection);
+  ValueWriter values(module, function, declarations, selection, move_modes);
 
   const uint32_t result = declarations.id(id);
   for (const Carried& note : function.annotations) declarations.annotate(result, note, out);

@@ -61,7 +61,7 @@ uint32_t ValueWriter::lane_id(Value source, uint32_t lane, Sign sign) {
   if (const uint32_t known = find_copy(source, lane_tag(lane, sign))) return known;
   const std::array words = {id(source, sign), lane};
   const uint32_t made =
-      emit_part(spv::OpCompositeExtract, type_id(type.scalar, sign), inst.flags & flag::kRelaxed, words);
+      emit_part(spv::OpCompositeExtract, type_id(type.scalar, sign), part_flags(source), words);
   return keep_copy(source, lane_tag(lane, sign), made, scopes_.back());
 }
 
@@ -163,7 +163,7 @@ uint32_t ValueWriter::shuffle_vector(Value value, const Parts& vectors, const Pa
   size_t steps_left = std::min(insert_cost, gather_cost);
   const auto step = [&](uint32_t opcode, std::span<const uint32_t> words) {
     if (--steps_left == 0) return emit(opcode, value, words);
-    return emit_part(opcode, type_id(value), inst.flags & flag::kRelaxed, words);
+    return emit_part(opcode, type_id(value), part_flags(value), words);
   };
 
   // For each lane of the result, the lane of the vector that holds it.

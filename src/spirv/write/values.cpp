@@ -1,18 +1,20 @@
 #include "spirv/write/values.h"
 
 #include "ir/consumers.h"
+#include "ir/opaque_types.h"
 #include "ir/spirv_names.h"
 #include "support/bits.h"
 
 namespace satura {
 
 ValueWriter::ValueWriter(Module& module, const Function& function, Declarations& declarations,
-                         const Selection& selection)
+                         const Selection& selection, MoveModes move_modes)
     : module_(module),
       function_(function),
       body_(function.body),
       declarations_(declarations),
       selection_(selection),
+      move_modes_(move_modes),
       signs_(choose_signs(module, function)),
       slots_(body_.size()) {
   code.reserve(4 * size_t{body_.size()});
@@ -20,7 +22,11 @@ ValueWriter::ValueWriter(Module& module, const Function& function, Declarations&
 }
 
 void ValueWriter::write(Value value) {
-  set_position(body_[value].origin);
+  // Pointers and images are made again at their users, where their own line would only split the user's.
+  const Inst& inst = body_[value];
+  const bool follows_user =
+      inst.op == Op::access || (inst.type && is_handle(type_of(value)) && !inst.is_pinned());
+  if (!follows_user) set_position(inst.origin);
   slots_[value].ids[0] = compute(value);
   write_bindings(value);
 }

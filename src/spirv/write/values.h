@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "spirv/write/declarations.h"
+#include "spirv/write/move_modes.h"
 #include "spirv/write/selection.h"
 #include "spirv/write/signs.h"
 
@@ -14,7 +15,7 @@ namespace satura {
 class ValueWriter {
  public:
   ValueWriter(Module& module, const Function& function, Declarations& declarations,
-              const Selection& selection);
+              const Selection& selection, MoveModes move_modes);
 
   // An operand. It may take instructions to make it, so the block must still be open.
   uint32_t id(Value value, Sign sign = Sign::any);
@@ -68,6 +69,8 @@ class ValueWriter {
 
   // In annotations.cpp.
   void decorate(uint32_t target, Op op, Flags flags);
+  // For an instruction that moves some of a value's lanes.
+  Flags part_flags(Value whole) const;
   void find_intermediates();
 
   // In values.cpp.
@@ -99,6 +102,7 @@ class ValueWriter {
   const Body& body_;
   Declarations& declarations_;
   const Selection& selection_;
+  MoveModes move_modes_;
   Table<Value, Sign> signs_;
   Table<Value, Slot> slots_;
 
