@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
+#include "check/program.h"
 #include "support/bits.h"
 #include "support/format.h"
 
-namespace satura {
+namespace satura::check {
 namespace {
 
 constexpr size_t kMostInputsShown = 24;
@@ -15,13 +17,24 @@ constexpr double kNoiseMargin = 32;
 
 double value_of(const Cell& cell) { return decode_float(cell.bits, cell.width); }
 
+// By the original's names, unless only the other module knows the address.
+std::string name_of(Address address, uint32_t bytes, const Trace& original, const Trace& changed) {
+  return (original.objects.find(address) != nullptr ? original : changed).objects.describe(address, bytes);
+}
+
 class Matcher {
  public:
   Matcher(const Trace& original, const Trace& changed, Tolerance tolerance)
       : original_(original), changed_(changed), tolerance_(tolerance) {}
 
+  std::string describe(const Event& event) const {
+    if (event.address == 0) return event.what;
+    return format("{} of {}", event.what, name_of(event.address, 0, original_, changed_));
+  }
+
   std::string difference_of(const Event& original, const Event& changed) const {
-    if (original.what != changed.what) return format("{} happens instead", changed.what);
+    if (original.what != changed.what || original.address != changed.address)
+      return format("{} happens instead", describe(changed));
     if (original.operands.size() != changed.operands.size()) return "its operands have other types";
     for (size_t i = 0; i < original.operands.size(); ++i) {
       if (tolerance_(changed.operands[i], original.operands[i])) continue;
@@ -31,28 +44,46 @@ class Matcher {
   }
 
  private:
-  bool is_unseen(const std::string& place) const {
-    if (!place.starts_with("Workgroup ")) return false;
-    const std::string variable = place.substr(0, place.find('['));
-    return !original_.workgroup_reads.contains(variable) || !changed_.workgroup_reads.contains(variable);
+  std::string describe(const Cell& cell) const {
+    const bool is_pointer =
+        cell.sort == Sort::none && cell.certainty != Certainty::undefined &&
+        (original_.objects.find(cell.bits) != nullptr || changed_.objects.find(cell.bits) != nullptr);
+    return is_pointer ? "the address of " + name_of(cell.bits, 0, original_, changed_)
+                      : satura::describe(cell);
   }
 
   std::string mismatch(const std::string& place, const Cell& original, const Cell& changed) const {
-    if (tolerance_(changed, original) || is_unseen(place)) return {};
     return format("{} is {}, not {}", place, describe(changed), describe(original));
   }
 
-  // A place that only one side writes keeps its old value on the other.
+  bool is_unseen(Address address) const {
+    const Object* object = original_.objects.find(address);
+    if (object == nullptr) object = changed_.objects.find(address);
+    if (object == nullptr || object->workgroup_key == nullptr) return false;
+    return !original_.program->variables().is_read(*object->workgroup_key) ||
+           !changed_.program->variables().is_read(*object->workgroup_key);
+  }
+
+  std::string difference_at(Address address, const Cell& original, const Cell& changed) const {
+    if (tolerance_(changed, original) || is_unseen(address)) return {};
+    return mismatch(name_of(address, size_in_bytes(original), original_, changed_), original, changed);
+  }
+
+  // What `other` leaves in the bytes of a cell that `writer` wrote. Where it wrote nothing, they are as
+  // before.
+  static Cell left_by(const Writes& other, const Writes& writer, Address address, const Cell& cell) {
+    return other.after.overlay(address, writer.before.overlay(address, cell));
+  }
+
   std::string difference_of(const Writes& original, const Writes& changed) const {
-    for (const auto& [place, write] : original) {
-      const auto other = changed.find(place);
-      std::string text =
-          mismatch(place, write.after, other != changed.end() ? other->second.after : write.before);
+    for (const auto& [address, cell] : original.after) {
+      std::string text = difference_at(address, cell, left_by(changed, original, address, cell));
       if (!text.empty()) return text;
     }
-    for (const auto& [place, write] : changed) {
-      if (original.contains(place)) continue;
-      if (std::string text = mismatch(place, write.before, write.after); !text.empty()) return text;
+    for (const auto& [address, cell] : changed.after) {
+      if (original.after.find(address, cell)) continue;
+      std::string text = difference_at(address, left_by(original, changed, address, cell), cell);
+      if (!text.empty()) return text;
     }
     return {};
   }
@@ -104,12 +135,26 @@ std::string difference_of(const Trace& original, const Trace& changed, Tolerance
   const Matcher matcher(original, changed, tolerance);
   for (size_t i = 0; i < std::min(original.events.size(), changed.events.size()); ++i) {
     const std::string text = matcher.difference_of(original.events[i], changed.events[i]);
-    if (!text.empty()) return format("at event {}, {}, {}", i + 1, original.events[i].what, text);
+    if (!text.empty())
+      return format("at event {}, {}, {}", i + 1, matcher.describe(original.events[i]), text);
   }
   if (const std::string obstacle = obstacle_in(changed); !obstacle.empty()) return "it " + obstacle;
   for (const std::string& what : changed.lone_derivatives) {
     if (!original.lone_derivatives.contains(what))
       return format("{} runs without the rest of its quad, so its derivatives are undefined", what);
+  }
+  return {};
+}
+
+std::string access_out_of_bounds(std::span<const Trace> original, const Trace& changed) {
+  for (const Address last : changed.accessed) {
+    const auto covers = [&](const Trace& trace) {
+      return trace.accessed.covers(last) || trace.vouched_for.covers(last);
+    };
+    if (std::ranges::any_of(original, covers)) continue;
+    return format(
+        "it may have undefined behaviour: it accesses {}, which the original does not show to be in bounds",
+        changed.objects.describe(last, 0));
   }
   return {};
 }
@@ -121,13 +166,13 @@ bool widen(Trace& envelope, const Trace& other) {
     Event& event = envelope.events[i];
     const Event& twin = other.events[i];
     if (event.what != twin.what || event.operands.size() != twin.operands.size() ||
-        event.writes.size() != twin.writes.size())
+        event.writes.after.size() != twin.writes.after.size())
       return false;
     for (size_t k = 0; k < event.operands.size(); ++k) widen(event.operands[k], twin.operands[k]);
-    for (auto& [place, write] : event.writes) {
-      const auto found = twin.writes.find(place);
-      if (found == twin.writes.end()) return false;
-      widen(write.after, found->second.after);
+    for (auto& [address, cell] : event.writes.after) {
+      const std::optional<Cell> found = twin.writes.after.find(address, cell);
+      if (!found) return false;
+      widen(cell, *found);
     }
   }
   return true;
@@ -142,20 +187,34 @@ bool is_blurred(const Trace& trace) {
   };
   for (const Event& event : trace.events) {
     std::ranges::for_each(event.operands, note);
-    for (const auto& [place, write] : event.writes) note(write.after);
+    for (const auto& [address, cell] : event.writes.after) note(cell);
   }
   return has_values && !has_sharp_value;
 }
 
-std::string list_inputs(const Trace& trace) {
-  std::string text;
-  size_t count = 0;
-  for (const auto& [place, cell] : trace.inputs_read) {
-    if (++count > kMostInputsShown)
-      return text + format("\n  and {} more", trace.inputs_read.size() - kMostInputsShown);
-    text += format("\n  {} = {}", place, describe(cell));
+std::string list_inputs(const Trace& original, const Trace& changed, const ByteMap& drawn) {
+  std::vector<std::string> lines;
+  for (const auto& [name, cell] : original.objects.layout().constants().specialized())
+    lines.push_back(format("{} = {}", name, describe(cell)));
+
+  // Addresses are hashes, so objects are put in the order of their names.
+  std::vector<std::tuple<std::string_view, Address, const Cell*>> found;
+  for (const auto& [address, cell] : drawn) {
+    const Object* object = original.objects.find(address);
+    if (object == nullptr) object = changed.objects.find(address);
+    if (object != nullptr) found.emplace_back(object->name, address, &cell);
   }
-  return text;
+  std::ranges::sort(found);
+  const size_t count = lines.size() + found.size();
+  for (const auto& [object, address, cell] : found) {
+    if (lines.size() >= kMostInputsShown) break;
+    lines.push_back(
+        format("{} = {}", name_of(address, size_in_bytes(*cell), original, changed), describe(*cell)));
+  }
+
+  std::string text;
+  for (const std::string& line : lines) text += "\n  " + line;
+  return count > lines.size() ? text + format("\n  and {} more", count - lines.size()) : text;
 }
 
-}  // namespace satura
+}  // namespace satura::check

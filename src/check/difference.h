@@ -1,11 +1,12 @@
 // Where two traces part.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "check/trace.h"
 
-namespace satura {
+namespace satura::check {
 
 // Whether a cell may stand for the original's.
 using Tolerance = bool (*)(const Cell& cell, const Cell& original);
@@ -22,6 +23,9 @@ std::string obstacle_in(const Trace& trace);
 // The first difference, or nothing.
 std::string difference_of(const Trace& original, const Trace& changed, Tolerance tolerance);
 
+// An access past all that the original's invocations show of a buffer's size, or nothing.
+std::string access_out_of_bounds(std::span<const Trace> original, const Trace& changed);
+
 // Loosens each value of `envelope` until it covers that of `other` with room to spare. False if the two
 // differ in more than values.
 bool widen(Trace& envelope, const Trace& other);
@@ -29,6 +33,7 @@ bool widen(Trace& envelope, const Trace& other);
 // Whether the trace has values, and none of them is known to two digits.
 bool is_blurred(const Trace& trace);
 
-std::string list_inputs(const Trace& trace);
+// A line for each input that the runs read. `drawn` is the memory of the first epoch.
+std::string list_inputs(const Trace& original, const Trace& changed, const ByteMap& drawn);
 
-}  // namespace satura
+}  // namespace satura::check

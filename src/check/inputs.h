@@ -6,12 +6,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "eval/cell.h"
 
-namespace satura {
+namespace satura::check {
 
-class Noise;
+class Tape;
 
 enum class Style : uint8_t {
   tame,
@@ -28,23 +29,29 @@ enum class Style : uint8_t {
 // Every other seed gives a style that applications use.
 Style style_in_turn(uint64_t seed);
 
+// The numbers that code compares with.
+struct Dictionary {
+  std::vector<uint64_t> integers;
+  std::vector<double> floats;
+};
+
+// Each input has a key, a hash of what it is: an address, or the id of a specialization constant.
 struct Inputs {
   Style chosen_style() const { return style.value_or(static_cast<Style>(seed % 4)); }
   bool is_ordinary() const { return chosen_style() >= Style::small; }
-  // A value for `blank` that depends on the seed and the key alone.
+  // A value for `blank` that depends on these inputs and the key alone.
   Cell draw(const Cell& blank, uint64_t key) const;
+  // The same for an input whose usual value does not follow from the style.
+  Cell choose(Cell usual, uint64_t key) const;
 
   uint64_t seed = 0;
-  // Bits for the places that are not to be drawn, by name: "binding 0.1[2][0]", "argument 1", "constant 7".
+  std::optional<Style> style;              // If there is none, seeds take turns among the first four.
+  const Dictionary* dictionary = nullptr;  // If there is one, some numbers come from it.
+  std::map<uint64_t, uint64_t> overrides;  // Bits, by key.
+  // The same by name: "data.words[2]", "argument 1", "constant 7".
   std::map<std::string, uint64_t> given;
-  std::optional<Style> style;  // If there is none, seeds take turns among the first four.
-  uint32_t invocation = 0;     // Those that run together differ in their stage's inputs alone.
-  // A member of a block goes by its offset or its built-in, as in "binding 0.1[+16]", since others may be
-  // gone.
-  bool knows_offsets = false;
-  bool trusts_names = true;  // Otherwise variables without a binding or a location go by size and order.
-  uint32_t pairing = 0;      // Which order the workgroup variables that nothing tells apart are taken in.
-  Noise* noise = nullptr;
+  bool keeps_defaults = false;  // Of the specialization constants.
+  Tape* tape = nullptr;         // Records what is computed from the inputs.
 };
 
 // Every bit of the result depends on every bit of the operands.
@@ -57,4 +64,4 @@ inline double fraction_of(uint64_t random) { return static_cast<double>(random >
 // One of the values at which operations on the sort and width tend to go wrong.
 uint64_t edge_value(Sort sort, uint32_t width, uint64_t random);
 
-}  // namespace satura
+}  // namespace satura::check

@@ -1,23 +1,32 @@
-// Runs a function.
+// Runs a program.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
 #include "check/inputs.h"
+#include "check/program.h"
+#include "check/relaxed.h"
 #include "check/trace.h"
-#include "ir/module.h"
 
-namespace satura {
+namespace satura::check {
 
-// The module must be verified. A step is one instruction, or one scalar that an instruction moves. Arguments
-// are drawn from the inputs, and a result is written to the place "result". Throws Unsupported if a value
-// is too large to hold.
-Trace interpret(const Module& module, FunctionId function, const Inputs& inputs, uint64_t most_steps);
+class Noise;
 
-// The same for invocations that meet at subgroup operations and derivatives, and reconverge as early as they
-// can. Each has its own view of memory. If one does not finish, the others stop where they are.
-std::vector<Trace> interpret_together(const Module& module, FunctionId function, const Inputs& inputs,
-                                      uint64_t most_steps, uint32_t invocations);
+struct RunOptions {
+  // A step is one instruction, or one scalar that an instruction moves.
+  uint64_t most_steps = 1'000'000;
+  // They meet at subgroup operations and derivatives, and reconverge as early as they can. Each has its own
+  // view of memory. If one does not finish, the others stop where they are.
+  uint32_t invocations = 1;
+  uint32_t pairing = 0;  // For `Variables::pairing`.
+  Relaxed relaxed = Relaxed::in_full;
+  Noise* noise = nullptr;
+};
 
-}  // namespace satura
+// Gives a trace for each invocation, which refers to the program. Arguments are drawn from the inputs, and a
+// result is written to an object called "result". Throws Unsupported if a value is too large to hold.
+std::vector<Trace> interpret(const Program& program, const Start& start, const Inputs& inputs,
+                             DrawnMemory& drawn, const RunOptions& options = {});
+
+}  // namespace satura::check

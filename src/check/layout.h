@@ -1,73 +1,102 @@
-// How each type of a module lies in cells, and what its constants hold. Both depend on the run, since
-// specialization constants are inputs and may be the lengths of arrays.
+// Where the parts of each type lie: among the cells of a value, and among the bytes of memory.
+//
+// Offsets, strides and the order of matrices are the module's own. A type without them is packed tightly.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
-#include "check/inputs.h"
-#include "eval/cell.h"
+#include "check/constants.h"
 #include "ir/module.h"
 
-namespace satura {
+namespace satura::check {
 
+// A struct's member declares it, and it holds for the matrices and columns inside that member.
+struct MatrixLayout {
+  uint32_t stride = 0;  // Zero if none is declared.
+  bool is_row_major = false;
+};
+
+// A slot is one of these plus the built-in, or plus four times the location and the component.
+constexpr uint64_t kBuiltInSlot = uint64_t{1} << 40, kLocationSlot = uint64_t{1} << 41;
+
+// A member, an element, a column or a lane.
+struct Part {
+  Type type;
+  uint64_t first_cell = 0, offset = 0;
+  MatrixLayout matrix;
+  // Not zero for a part that is an object of its own, and has no offset: a block in an array of blocks, or a
+  // member with a built-in or a location. It tells the part from the others of its whole.
+  uint64_t slot = 0;
+};
+
+struct TypeShape {
+  uint64_t length = 0;  // Members, elements, columns or lanes. Zero for a runtime array.
+  uint64_t cells = 0, bytes = 0;
+  uint64_t stride = 0;          // Of an array; zero if its elements are objects of their own.
+  bool is_block = false;        // Or an array of blocks.
+  uint32_t matrix_vectors = 0;  // Of a matrix or an array of them: the most rows or columns that it has.
+  std::vector<Part> members;
+  std::vector<std::string> member_names;
+};
+
+// The shapes that no specialization constant can change. All runs share them.
+using FixedShapes = Table<Type, std::optional<TypeShape>>;
+FixedShapes measure_fixed_shapes(const Module& module);
+
+inline bool is_runtime_array(const TypeInfo& type) {
+  return type.kind == TypeKind::array && type.count == 0 && !type.length;
+}
+
+// For one run, since specialization constants may be the lengths of arrays.
 class Layout {
  public:
-  Layout(const Module& module, const Inputs& inputs);
+  Layout(const Module& module, const FixedShapes& fixed, Constants constants)
+      : module_(module), fixed_(fixed), constants_(std::move(constants)) {}
 
-  // Members, columns or lanes. Zero for a runtime array, and for what has no parts.
-  uint64_t length(Type type) const { return shapes_[type].length; }
-  size_t size(Type type) const { return shapes_[type].size; }
-  size_t offset(Type aggregate, uint64_t member) const;
-  // What memory knows a part by.
-  uint64_t key(Type aggregate, uint64_t member) const {
-    return member < shapes_[aggregate].keys.size() ? shapes_[aggregate].keys[member] : member;
-  }
+  const Module& module() const { return module_; }
+  Constants& constants() { return constants_; }
+  const TypeShape& operator[](Type type) { return fixed_[type] ? *fixed_[type] : specialize(type); }
+  // `matrix` is that of the whole.
+  Part part(Type whole, uint64_t index, MatrixLayout matrix = {});
 
-  // Appends undefined cells. Throws Unsupported if the type is too large to hold.
-  void append_blank(Type type, std::vector<Cell>& cells) const;
-  // For any global but a variable. `cells` must come from `append_blank`.
-  void fill_constant(Global constant, std::span<Cell> cells) const;
+  // Undefined cells. These two throw Unsupported if the type is too large to hold.
+  std::vector<Cell> blank(Type type);
+  // For any global but a variable.
+  std::vector<Cell> value_of(Global constant);
 
-  // Calls `visit(type, place)` for each cell in order, where `descend(place, key)` is a part's place.
-  template <class Descend, class Visit>
-  void for_each_cell(Type type, uint64_t place, Descend descend, Visit visit) const {
+  // Calls `visit(type, state)` for each cell in order. `descend(state, whole, index)` gives a part's state.
+  template <class State, class Descend, class Visit>
+  void for_each_cell(Type type, State state, Descend descend, Visit visit) {
     struct Level {
       Type type;
-      uint64_t place = 0, next = 0;
+      State state;
+      uint64_t next = 0;
     };
-    SmallVector<Level> levels = {{type, place}};
+    SmallVector<Level> levels = {{type, state}};
     while (!levels.empty()) {
       Level& level = levels.back();
-      if (level.next < length(level.type)) {
+      const TypeShape& shape = (*this)[level.type];
+      if (level.next < shape.length && shape.cells != 0) {
         const uint64_t i = level.next++;
-        levels.push_back({module_.types[level.type].member(i), descend(level.place, key(level.type, i))});
+        levels.push_back({module_.types[level.type].member(i), descend(level.state, level.type, i)});
         continue;
       }
-      if (level.next == 0 && size(level.type) == 1) visit(module_.types[level.type], level.place);
+      if (level.next == 0 && shape.cells == 1) visit(module_.types[level.type], level.state);
       levels.pop_back();
     }
   }
 
  private:
-  struct Shape {
-    uint64_t length = 0;
-    size_t size = 0;
-    std::vector<uint64_t> keys;  // None if the members go by number.
-  };
-
-  Shape measure(const TypeInfo& type) const;
-  std::vector<Cell> specialize(const GlobalInfo& constant) const;
-  std::vector<Cell> specialize_op(const GlobalInfo& constant) const;
+  const TypeShape& specialize(Type type);
 
   const Module& module_;
-  const Inputs& inputs_;
-  Table<Global, std::vector<Cell>> numbers_;  // The constants that are scalars, vectors or matrices.
-  Table<Type, Shape> shapes_;
+  const FixedShapes& fixed_;
+  Constants constants_;
+  std::map<Type, TypeShape> specialized_;
 };
 
-inline Cell blank_cell(const TypeInfo& type) {
-  return {.sort = type.sort, .width = type.sort == Sort::none ? uint8_t{64} : type.bits};
-}
-
-}  // namespace satura
+}  // namespace satura::check

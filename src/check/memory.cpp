@@ -1,96 +1,57 @@
 #include "check/memory.h"
 
-#include <algorithm>
-
 #include "support/bits.h"
-#include "support/format.h"
 
-namespace satura {
+namespace satura::check {
 
-Address Memory::variable(const std::string& name, Realm realm, uint32_t invocation) {
-  const Address place = in_realm(realm, scramble(1 + invocation, name));
-  names_.try_emplace(place, name);
-  return place;
-}
-
-Address Memory::part(Address whole, uint64_t index) {
-  const Address place = in_realm(realm_of(whole), scramble(whole, index));
-  if (realm_of(place) != Realm::local) steps_.try_emplace(place, Step{whole, index});
-  return place;
-}
-
-std::string Memory::name_of(Address place) const {
-  std::string indices;
-  for (auto step = steps_.find(place); step != steps_.end(); step = steps_.find(place)) {
-    const uint64_t index = step->second.index, number = index & low_mask(32);
-    indices.insert(0, index - number == kByOffset    ? format("[+{}]", number)
-                      : index - number == kByBuiltIn ? format("[built-in {}]", number)
-                                                     : format("[{}]", index));
-    place = step->second.whole;
-  }
-  const auto name = names_.find(place);
-  return (name != names_.end() ? name->second : format("address {:#x}", place)) + indices;
-}
-
-Cell Memory::peek(Address place, const Cell& blank) const {
-  const Realm realm = realm_of(place);
-  const auto& cells = realm == Realm::shared ? shared_cells_ : cells_;
-  if (const auto found = cells.find(place); found != cells.end()) {
-    const Cell& held = found->second;
-    if (held.sort == blank.sort && held.width == blank.width) return held;
-    // Two variables of different types are bound to one buffer.
-    Cell seen = blank.with_bits(held.bits & low_mask(blank.width));
-    seen.certainty = held.is_exact() ? Certainty::known : std::max(held.certainty, Certainty::open);
-    return seen;
-  }
-  if (realm < Realm::input) return {.sort = blank.sort, .width = blank.width};
-
-  const uint64_t epoch = realm == Realm::shared ? epoch_ : 0;
+Cell Memory::draw(Address address, const Cell& blank, uint64_t epoch) const {
   if (epoch == 0 && !inputs_.given.empty()) {
-    const auto given = inputs_.given.find(name_of(place));
+    const auto given = inputs_.given.find(objects_.describe(address, size_in_bytes(blank)));
     if (given != inputs_.given.end()) return blank.with_bits(given->second & low_mask(blank.width));
   }
-  if (const auto preset = presets_.find(place); preset != presets_.end())
-    return blank.with_bits(preset->second);
-  Cell drawn = inputs_.draw(blank, scramble(place, epoch));
-  if (blank.sort == Sort::none) drawn.bits = in_realm(Realm::shared, drawn.bits);
-  return drawn;
+  const uint64_t key = scramble(address, epoch);
+  const auto preset = presets_.find(address);
+  return preset != presets_.end() ? inputs_.choose(blank.with_bits(preset->second), key)
+                                  : inputs_.draw(blank, key);
 }
 
-Cell Memory::load(Address place, const Cell& blank) {
-  const Cell cell = peek(place, blank);
-  const Realm realm = realm_of(place);
-  if ((realm == Realm::input && !cells_.contains(place)) ||
-      (realm == Realm::shared && epoch_ == 0 && !shared_cells_.contains(place))) {
-    inputs_read_.try_emplace(place, cell);
+Cell Memory::peek(Address address, const Cell& blank, bool keeps_draw) {
+  const ByteMap& contents = area(address).contents;
+  if (const std::optional<Cell> written = contents.find(address, blank)) return *written;
+  const Realm realm = realm_of(address);
+  if (realm == Realm::output) return contents.overlay(address, {.sort = blank.sort, .width = blank.width});
+
+  const uint64_t epoch = realm == Realm::shared ? epoch_ : 0;
+  // Handles and pointers have no bytes that another type could share.
+  if (blank.sort == Sort::none) return draw(address, blank, epoch);
+  ByteMap& drawn = drawn_[epoch];
+  std::optional<Cell> found = drawn.find(address, blank);
+  if (!found) {
+    found = drawn.overlay(address, draw(address, blank, epoch));
+    if (keeps_draw) drawn.put(address, *found);
   }
-  return cell;
+  return contents.overlay(address, *found);
 }
 
-void Memory::store(Address place, const Cell& cell) {
-  if (realm_of(place) != Realm::local) {
-    unpublished_.try_emplace(place, Write{.before = peek(place, cell)}).first->second.after = cell;
-  }
-  (realm_of(place) == Realm::shared ? shared_cells_ : cells_)[place] = cell;
+Cell Memory::load(Address address, const Cell& blank) { return peek(address, blank, true); }
+
+void Memory::store(Address address, const Cell& cell) {
+  Area& own = area(address);
+  ByteMap& before = own.unpublished.before;
+  if (!before.find(address, cell)) before.put(address, before.overlay(address, peek(address, cell, false)));
+  own.unpublished.after.put(address, cell);
+  own.contents.put(address, cell);
 }
 
 void Memory::publish(Realm realm, Writes& writes) {
-  std::erase_if(unpublished_, [&](const auto& entry) {
-    if (realm_of(entry.first) != realm) return false;
-    writes.emplace(name_of(entry.first), entry.second);
-    return true;
-  });
+  Writes& unpublished = areas_[static_cast<size_t>(realm)].unpublished;
+  writes.before.take_all(unpublished.before);
+  writes.after.take_all(unpublished.after);
 }
 
 void Memory::let_others_write() {
-  shared_cells_.clear();
+  areas_[static_cast<size_t>(Realm::shared)].contents = {};
   ++epoch_;
 }
 
-std::map<std::string, Cell> Memory::inputs_read() const {
-  std::map<std::string, Cell> named;
-  for (const auto& [place, cell] : inputs_read_) named.emplace(name_of(place), cell);
-  return named;
-}
-
-}  // namespace satura
+}  // namespace satura::check

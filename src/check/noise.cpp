@@ -6,7 +6,7 @@
 #include "check/inputs.h"
 #include "support/bits.h"
 
-namespace satura {
+namespace satura::check {
 namespace {
 
 uint64_t hash_step(Op op, std::span<const CellOperand> operands) {
@@ -19,24 +19,28 @@ uint64_t hash_step(Op op, std::span<const CellOperand> operands) {
   return step;
 }
 
-// Steps such as 1 - 1 occur in both modules by chance.
+// Steps such as 1 - 1 occur in both modules by chance. So do those on a value that has underflowed or
+// overflowed, and has thereby lost what told it apart.
 bool is_commonplace(std::span<const CellOperand> operands) {
-  return std::ranges::all_of(operands, [](const CellOperand& operand) {
-    return std::ranges::all_of(operand.cells, [](const Cell& cell) {
+  bool is_trivial = true, is_extreme = false;
+  for (const CellOperand& operand : operands) {
+    for (const Cell& cell : operand.cells) {
       const double size = cell.sort == Sort::floating ? std::abs(decode_float(cell.bits, cell.width)) : 0;
-      return size == 0 || size == 1;
-    });
-  });
+      is_trivial &= size == 0 || size == 1;
+      is_extreme |= size != 0 && (size < 0x1p-120 || size > 0x1p120);
+    }
+  }
+  return is_trivial || is_extreme;
 }
 
 }  // namespace
 
-Hazard Noise::evaluate(const Module& module, const Inst& inst, std::span<const CellOperand> operands,
-                       std::span<Cell> result) {
+Hazard Noise::evaluate(const ModesByWidth& modes, const Inst& inst, std::span<const CellOperand> operands,
+                       const TypeInfo& type, std::span<Cell> result) {
   const uint64_t step = hash_step(inst.op, operands);
   if (is_recording_ && !is_commonplace(operands)) recorded_.insert(step);
   const Flags flags = recorded_.contains(step) ? inst.flags - flag::kInexact : inst.flags;
-  const Hazard hazard = evaluate_cells(module, inst.op, flags, operands, module.types[inst.type], result);
+  const Hazard hazard = evaluate_cells(modes, inst.op, flags, operands, type, result);
   uint64_t random = scramble(seed_, step);
   for (Cell& cell : result) {
     random = scramble(random, 0);
@@ -49,4 +53,4 @@ Hazard Noise::evaluate(const Module& module, const Inst& inst, std::span<const C
   return hazard;
 }
 
-}  // namespace satura
+}  // namespace satura::check

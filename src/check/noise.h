@@ -11,7 +11,7 @@
 
 #include "eval/evaluate_cells.h"
 
-namespace satura {
+namespace satura::check {
 
 class Noise {
  public:
@@ -22,8 +22,8 @@ class Noise {
   }
 
   // Like `evaluate_cells`.
-  Hazard evaluate(const Module& module, const Inst& inst, std::span<const CellOperand> operands,
-                  std::span<Cell> result);
+  Hazard evaluate(const ModesByWidth& modes, const Inst& inst, std::span<const CellOperand> operands,
+                  const TypeInfo& type, std::span<Cell> result);
 
  private:
   bool is_recording_ = true;
@@ -31,4 +31,4 @@ class Noise {
   std::unordered_set<uint64_t> recorded_;
 };
 
-}  // namespace satura
+}  // namespace satura::check

@@ -6,7 +6,7 @@
 #include "check/unknown.h"
 #include "ir/spirv_names.h"
 
-namespace satura {
+namespace satura::check {
 
 bool takes_derivatives(const FormInfo& form) {
   switch (form.inst.opcode) {
@@ -29,12 +29,11 @@ bool needs_neighbours(const Module& module) {
 }
 
 void run_subgroup_operation(const Module& module, const FormInfo& form, const Inputs& inputs,
-                            const Tangle& tangle, std::span<Cell> result) {
+                            const Tangle& tangle, uint32_t invocation, std::span<Cell> result) {
   const uint32_t opcode = form.inst.opcode;
   const std::vector<Cell>& first = tangle.operands.front();
   if (opcode == spv::OpGroupNonUniformElect) {
-    result[0] =
-        result[0].with_bits(std::countr_zero(tangle.mask) == static_cast<int>(inputs.invocation) ? 1 : 0);
+    result[0] = result[0].with_bits(std::countr_zero(tangle.mask) == static_cast<int>(invocation) ? 1 : 0);
   } else if (opcode == spv::OpGroupNonUniformBroadcastFirst && first.size() >= result.size()) {
     std::ranges::copy(std::span(first).last(result.size()), result.begin());
   } else if ((opcode == spv::OpGroupNonUniformAll || opcode == spv::OpGroupNonUniformAny) && !first.empty()) {
@@ -48,9 +47,9 @@ void run_subgroup_operation(const Module& module, const FormInfo& form, const In
     std::vector<Cell> all;
     for (const std::vector<Cell>& operands : tangle.operands)
       all.insert(all.end(), operands.begin(), operands.end());
-    const uint64_t key = scramble(scramble(tangle.mask, inputs.invocation), signature_of(module, form.inst));
+    const uint64_t key = scramble(scramble(tangle.mask, invocation), signature_of(module, form.inst));
     unknown_function(inputs, key, all, result);
   }
 }
 
-}  // namespace satura
+}  // namespace satura::check

@@ -7,7 +7,7 @@
 #include "check/inputs.h"
 #include "ir/module.h"
 
-namespace satura {
+namespace satura::check {
 
 // They are a quad and a subgroup at once.
 constexpr uint32_t kInvocationsTogether = 4;
@@ -29,6 +29,6 @@ struct Tangle {
 // Votes, elections and broadcasts steer loops, so they are computed. Any other is an unknown function of the
 // whole tangle. The cells of `result` bring their sorts.
 void run_subgroup_operation(const Module& module, const FormInfo& form, const Inputs& inputs,
-                            const Tangle& tangle, std::span<Cell> result);
+                            const Tangle& tangle, uint32_t invocation, std::span<Cell> result);
 
-}  // namespace satura
+}  // namespace satura::check

@@ -8,7 +8,7 @@
 #include "support/bits.h"
 #include "support/format.h"
 
-namespace satura {
+namespace satura::check {
 namespace {
 
 bool is_finite_float(const Cell& cell) {
@@ -85,4 +85,4 @@ void unknown_function(const Inputs& inputs, uint64_t key, std::span<const Cell> 
   }
 }
 
-}  // namespace satura
+}  // namespace satura::check

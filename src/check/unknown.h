@@ -9,7 +9,7 @@
 #include "eval/cell.h"
 #include "ir/module.h"
 
-namespace satura {
+namespace satura::check {
 
 // The opcode and the operands that are not values, in words that are the same in any module.
 std::string signature_of(const Module& module, const Carried& inst);
@@ -19,4 +19,4 @@ std::string signature_of(const Module& module, const Carried& inst);
 void unknown_function(const Inputs& inputs, uint64_t key, std::span<const Cell> operands,
                       std::span<Cell> result);
 
-}  // namespace satura
+}  // namespace satura::check

@@ -5,12 +5,16 @@
 
 #include "check/unknown.h"
 #include "ir/spirv_names.h"
-#include "ir/type_name.h"
-#include "spirv/grammar.h"
-#include "support/format.h"
+#include "support/bits.h"
+#include "support/error.h"
 
-namespace satura {
+namespace satura::check {
 namespace {
+
+// A local's address is its number, followed by this many bits that count cells.
+constexpr uint32_t kCellBits = 32;
+
+uint64_t first_cell(const Pointer& local) { return local.address & low_mask(kCellBits); }
 
 bool reads_outputs(uint32_t opcode) {
   return (opcode >= spv::OpEmitVertex && opcode <= spv::OpEndStreamPrimitive) ||
@@ -24,7 +28,8 @@ bool is_same_for_all(uint32_t built_in) {
 }
 
 // Shaders index arrays by their ids and stride loops by their sizes, so wild ones seldom give a defined run.
-std::optional<uint64_t> ordinary_built_in(uint32_t built_in, uint32_t lane, const Inputs& inputs) {
+std::optional<uint64_t> ordinary_built_in(uint32_t built_in, uint32_t lane, const Inputs& inputs,
+                                          uint32_t invocation) {
   const uint64_t random = scramble(scramble(inputs.seed, built_in), lane);
   const bool is_first = inputs.seed / 8 % 3 != 2;
   switch (built_in) {
@@ -36,197 +41,202 @@ std::optional<uint64_t> ordinary_built_in(uint32_t built_in, uint32_t lane, cons
     case spv::BuiltInLocalInvocationId:
     case spv::BuiltInLocalInvocationIndex:
     case spv::BuiltInSubgroupLocalInvocationId:
-      return (lane == 0 ? inputs.invocation : 0) + (is_first ? 0 : random % 2);
+      return (lane == 0 ? invocation : 0) + (is_first ? 0 : random % 2);
     default: return std::nullopt;
   }
 }
 
+uint32_t built_in_of(const GlobalInfo& variable) {
+  const auto decoration = find_decoration(variable.annotations, spv::DecorationBuiltIn);
+  return decoration ? decoration->front().word : uint32_t{spv::BuiltInMax};
+}
+
 }  // namespace
 
-World::World(const Module& module, const Inputs& inputs, bool is_entry_point, Trace& trace)
-    : module_(module),
+World::World(const Program& program, const Inputs& inputs, DrawnMemory& drawn, uint32_t invocation,
+             uint32_t pairing, Trace& trace)
+    : program_(program),
+      module_(program.module()),
       inputs_(inputs),
-      is_entry_point_(is_entry_point),
+      invocation_(invocation),
       trace_(trace),
-      layout_(module, inputs),
-      memory_(inputs) {
-  for (const Function& function : module.functions) note_workgroup_reads(function.body);
-  number_workgroup_variables();
-  for (const Global global : module.globals.keys()) {
-    const GlobalInfo& info = module.globals[global];
-    if (info.kind != GlobalKind::variable || info.members.empty() || realm_for(info) == Realm::input)
-      continue;
-    const Type type = module.types[info.type].element;
-    std::vector<Cell> value;
-    layout_.append_blank(type, value);
-    layout_.fill_constant(info.members[0], value);
-    store(address_of(global), type, value);
-  }
-  // An unused variable may go with its initializer, unless it is an output.
-  Writes ignored;
-  memory_.publish(Realm::shared, ignored);
+      layout_(trace.objects.layout()),
+      memory_(inputs, drawn, trace.objects),
+      partners_(program.variables().pairing(pairing)) {}
+
+Pointer World::pointer_to(Address address, Type pointer_type, MatrixLayout matrix) const {
+  const TypeInfo& type = module_.types[pointer_type];
+  return {.address = address,
+          .pointee = type.element,
+          .matrix = matrix,
+          .is_physical = type.storage == spv::StorageClassPhysicalStorageBuffer};
 }
 
-void World::note_workgroup_reads(const Body& body) {
-  for (const Value value : body.values()) {
-    const Inst& inst = body[value];
-    if (inst.op == Op::access || inst.op == Op::copy) continue;
-    for (Value root : inst.args().subspan(inst.op == Op::store ? 1 : 0)) {
-      while (body[root].op == Op::access || body[root].op == Op::copy) root = body[root].arg(0);
-      if (body[root].op == Op::global && module_.types[body[root].type].storage == spv::StorageClassWorkgroup)
-        workgroup_reads_.try_emplace(body[root].global());
-    }
-  }
-}
-
-std::string World::label_of(const GlobalInfo& variable) const {
-  const auto name = std::ranges::find(variable.annotations, uint32_t{spv::OpName}, &Carried::opcode);
-  if (name != variable.annotations.end() && inputs_.trusts_names) return decode_string(name->operands);
-  const Type whole = module_.types[variable.type].element;
-  if (!whole) return "variable";
-  Type element = whole;
-  while (module_.types[element].kind == TypeKind::array) element = module_.types[element].element;
-  const TypeInfo& type = module_.types[element];
-  return format("variable of {} scalars{}", layout_.size(whole),
-                type.sort == Sort::none ? "" : " in " + describe(module_.types, type.signless));
-}
-
-// The pairing is read as a number whose digits pick one of the variables that are left.
-void World::number_workgroup_variables() {
-  constexpr uint64_t kMostPairings = 1 << 20;
-  std::map<std::string, std::vector<Global>> namesakes;
-  for (const auto& [variable, number] : workgroup_reads_)
-    namesakes[label_of(module_.globals[variable])].push_back(variable);
-  uint32_t pairing = inputs_.pairing;
-  for (auto& [label, left] : namesakes) {
-    for (size_t number = 0; !left.empty(); ++number) {
-      const auto picked = left.begin() + static_cast<ptrdiff_t>(pairing % left.size());
-      pairing /= left.size();
-      trace_.pairings = std::min<uint64_t>(trace_.pairings * left.size(), kMostPairings);
-      workgroup_reads_[*picked] = number;
-      trace_.workgroup_reads.insert(name_of(*picked));
-      left.erase(picked);
-    }
-  }
-}
-
-// What the outside knows a variable by, since ids do not survive optimization.
-std::string World::name_of(Global variable) const {
-  const GlobalInfo& info = module_.globals[variable];
-  const auto number = [&](uint32_t decoration) {
-    const auto operands = find_decoration(info.annotations, decoration);
-    return operands ? operands->front().word : 0;
-  };
-  if (has_decoration(info.annotations, spv::DecorationBinding)) {
-    return format("binding {}.{}", number(spv::DecorationDescriptorSet), number(spv::DecorationBinding));
-  }
-  const TypeInfo& pointer = module_.types[info.type];
-  const grammar::Enumerant* storage = grammar::find_enum("StorageClass")->find(pointer.storage);
-  const std::string_view storage_name = storage != nullptr ? storage->name : "Storage";
-  if (has_decoration(info.annotations, spv::DecorationBuiltIn)) {
-    return format("{} built-in {}", storage_name, number(spv::DecorationBuiltIn));
-  }
-  if (has_decoration(info.annotations, spv::DecorationLocation)) {
-    return format("{} location {}.{}.{}", storage_name, number(spv::DecorationLocation),
-                  number(spv::DecorationComponent), number(spv::DecorationIndex));
-  }
-
-  // An entry point has one of each.
-  if (pointer.storage == spv::StorageClassPushConstant) return "push constants";
-  Type block = pointer.element;
-  while (block && module_.types[block].kind == TypeKind::array) block = module_.types[block].element;
-  if (block && any_member_has_decoration(module_.types[block].annotations, spv::DecorationBuiltIn))
-    return format("{} block", storage_name);
-
-  const std::string label = label_of(info);
-  size_t namesakes = 0;
-  if (pointer.storage == spv::StorageClassWorkgroup) {
-    const auto read = workgroup_reads_.find(variable);
-    if (read == workgroup_reads_.end()) return "Workgroup memory that nothing reads";
-    namesakes = read->second;
+Pointer World::part_of(const Pointer& whole, uint64_t index) {
+  const Part part = layout_.part(whole.pointee, index, whole.matrix);
+  Pointer pointer{.pointee = part.type, .matrix = part.matrix, .is_physical = whole.is_physical};
+  if (realm_of(whole.address) == Realm::local) {
+    pointer.address = whole.address + part.first_cell;
+  } else if (part.slot != 0) {
+    pointer.address = trace_.objects.add_part(whole.address, whole.pointee, index);
   } else {
-    for (const Global earlier : HandleRange(Global(0), variable)) {
-      const GlobalInfo& other = module_.globals[earlier];
-      if (other.kind != GlobalKind::variable || module_.types[other.type].storage != pointer.storage)
-        continue;
-      if (label_of(other) == label) ++namesakes;
-    }
+    pointer.address = whole.address + part.offset;
   }
-  return format("{} {}{}", storage_name, label, std::string(namesakes, '\''));
+  return pointer;
 }
 
-Address World::place_input(Global variable) {
+template <class Visit>
+void World::for_each_scalar(const Pointer& pointer, Visit visit) {
+  size_t next = 0;
+  layout_.for_each_cell(
+      pointer.pointee, pointer, [&](const Pointer& whole, Type, uint64_t i) { return part_of(whole, i); },
+      [&](const TypeInfo& scalar, const Pointer& part) {
+        if (part.is_physical) trace_.accessed.extend_to(part.address + size_in_bytes(blank_cell(scalar)) - 1);
+        visit(part.address, next++);
+      });
+  trace_.steps += next;
+}
+
+Address World::add_object(const std::string& name, Realm realm, Type type) {
+  const Address address = object_address(realm, scramble(1, name));
+  trace_.objects.add(address, {.name = name, .type = type});
+  return address;
+}
+
+Address World::make_local(Type type, Address existing) {
+  const uint64_t size = layout_[type].cells;
+  if (size > low_mask(kCellBits))
+    fail<Unsupported>("a variable has more than {} scalars", low_mask(kCellBits));
+  const size_t number = existing != 0 ? existing >> kCellBits : locals_.size();
+  if (existing == 0) locals_.emplace_back();
+  locals_[number] = CellArray(size);
+  opaque_parts_.erase(opaque_parts_.lower_bound({number << kCellBits, 0}),
+                      opaque_parts_.lower_bound({(number + 1) << kCellBits, 0}));
+  return number << kCellBits;
+}
+
+Address World::opaque_part(Address whole, uint64_t index, Type type) {
+  if (realm_of(whole) != Realm::local) return object_address(realm_of(whole), scramble(whole, index));
+  const auto known = opaque_parts_.find({whole, index});
+  if (known != opaque_parts_.end()) return known->second;
+  const Address part = make_local(type);
+  return opaque_parts_[{whole, index}] = part;
+}
+
+// Null unless all of the pointee lies in one variable.
+CellArray* World::local_at(const Pointer& pointer) {
+  const size_t number = pointer.address >> kCellBits;
+  const bool fits = number < locals_.size() &&
+                    first_cell(pointer) + layout_[pointer.pointee].cells <= locals_[number].size();
+  return fits ? &locals_[number] : nullptr;
+}
+
+const CellArray& World::constant(Global global) {
+  const auto [entry, is_new] = constants_.try_emplace(global);
+  if (is_new) {
+    entry->second = CellArray(layout_.value_of(global));
+    trace_.steps += entry->second.size();
+  }
+  return entry->second;
+}
+
+void World::preset_built_in(const GlobalInfo& variable, Address address) {
+  const TypeInfo& type = module_.types[module_.types[variable.type].element];
+  for (uint32_t lane = 0; lane < type.lanes && inputs_.is_ordinary(); ++lane) {
+    if (const auto bits = ordinary_built_in(built_in_of(variable), lane, inputs_, invocation_))
+      memory_.preset(address + uint64_t{lane} * type.bits / 8, *bits);
+  }
+}
+
+Address World::add_variable(Global variable) {
   const GlobalInfo& info = module_.globals[variable];
-  const auto decoration = find_decoration(info.annotations, spv::DecorationBuiltIn);
-  const uint32_t built_in = decoration ? decoration->front().word : uint32_t{spv::BuiltInMax};
-  const Address place =
-      memory_.variable(name_of(variable), Realm::input, is_same_for_all(built_in) ? 0 : inputs_.invocation);
-  const uint32_t lanes = module_.types[module_.types[info.type].element].lanes;
-  for (uint32_t lane = 0; lane < lanes && inputs_.is_ordinary(); ++lane) {
-    if (const auto bits = ordinary_built_in(built_in, lane, inputs_))
-      memory_.preset(lanes == 1 ? place : memory_.part(place, lane), *bits);
-  }
-  return place;
-}
+  const TypeInfo& pointer = module_.types[info.type];
+  const Variable& own = program_.variables()[variable];
+  if (own.realm == Realm::local) return make_local(pointer.element);
 
-Realm World::realm_for(const GlobalInfo& variable) const {
-  const TypeInfo& pointer = module_.types[variable.type];
-  if (!pointer.element) return Realm::shared;
-  const TypeInfo* block = &module_.types[pointer.element];
-  while (block->kind == TypeKind::array) block = &module_.types[block->element];
-  switch (pointer.storage) {
-    case spv::StorageClassPrivate: return is_entry_point_ ? Realm::local : Realm::input;
-    case spv::StorageClassOutput: return Realm::output;
-    case spv::StorageClassInput:
-    case spv::StorageClassUniformConstant:
-    case spv::StorageClassPushConstant:
-    case spv::StorageClassShaderRecordBufferKHR: return Realm::input;
-    case spv::StorageClassUniform:
-      return has_decoration(block->annotations, spv::DecorationBufferBlock) ? Realm::shared : Realm::input;
-    default: return Realm::shared;
-  }
+  const auto partner = partners_.find(variable);
+  const std::string& key = partner != partners_.end() ? program_.variables()[partner->second].key : own.key;
+  const bool is_input = pointer.storage == spv::StorageClassInput && own.realm == Realm::input;
+  const uint32_t invocation = is_input && !is_same_for_all(built_in_of(info)) ? invocation_ : 0;
+  const Address address = object_address(own.realm, scramble(1 + invocation, key));
+  trace_.objects.add(address,
+                     {.name = own.name,
+                      .type = pointer.element,
+                      .workgroup_key = pointer.storage == spv::StorageClassWorkgroup ? &key : nullptr});
+  if (is_input) preset_built_in(info, address);
+  return address;
 }
 
 Address World::address_of(Global variable) {
   const auto [entry, is_new] = addresses_.try_emplace(variable);
   if (!is_new) return entry->second;
+  const Address address = entry->second = add_variable(variable);
   const GlobalInfo& info = module_.globals[variable];
-  const Realm realm = realm_for(info);
-  if (realm == Realm::input && module_.types[info.type].storage == spv::StorageClassInput) {
-    entry->second = place_input(variable);
-  } else {
-    entry->second =
-        realm == Realm::local ? memory_.fresh_local() : memory_.variable(name_of(variable), realm);
+  if (info.members.empty()) return address;
+
+  const Pointer pointer = pointer_to(address, info.type);
+  const Realm realm = realm_of(address);
+  if (realm == Realm::local || realm == Realm::output) {
+    store_aggregate(pointer, constant(info.members[0]));
+  } else if (realm == Realm::shared && memory_.epoch() == 0) {
+    // It is no write, since an unused variable may go with its initializer.
+    const std::vector<Cell> value = layout_.value_of(info.members[0]);
+    for_each_scalar(pointer, [&](Address at, size_t i) { memory_.initialize(at, value[i]); });
   }
-  return entry->second;
+  return address;
 }
 
-void World::load(Address place, Type type, std::span<Cell> value) {
-  size_t next = 0;
-  layout_.for_each_cell(
-      type, place, [&](Address whole, uint64_t i) { return memory_.part(whole, i); },
-      [&](const TypeInfo& scalar, Address part) { value[next++] = memory_.load(part, blank_cell(scalar)); });
+void World::initialize_outputs(const Start& start) {
+  for (const Global output : program_.initialized_outputs(start)) address_of(output);
 }
 
-void World::store(Address place, Type type, std::span<const Cell> value) {
-  size_t next = 0;
-  layout_.for_each_cell(
-      type, place, [&](Address whole, uint64_t i) { return memory_.part(whole, i); },
-      [&](const TypeInfo&, Address part) { memory_.store(part, value[next++]); });
+void World::load(const Pointer& pointer, std::span<Cell> value) {
+  if (realm_of(pointer.address) != Realm::local)
+    return for_each_scalar(pointer, [&](Address at, size_t i) { value[i] = memory_.load(at, value[i]); });
+  if (const CellArray* local = local_at(pointer)) return local->read(first_cell(pointer), value);
+  for (Cell& cell : value) cell.certainty = Certainty::undefined;
 }
 
-void World::load_ordered(Address place, Type type, std::span<Cell> value) {
-  const Realm realm = realm_of(place);
+void World::store(const Pointer& pointer, std::span<const Cell> value) {
+  if (realm_of(pointer.address) != Realm::local)
+    return for_each_scalar(pointer, [&](Address at, size_t i) { memory_.store(at, value[i]); });
+  if (CellArray* local = local_at(pointer)) local->write(first_cell(pointer), value);
+}
+
+CellArray World::load_aggregate(const Pointer& pointer) {
+  if (realm_of(pointer.address) == Realm::local) {
+    const CellArray* local = local_at(pointer);
+    const uint64_t size = layout_[pointer.pointee].cells;
+    return local != nullptr ? local->slice(first_cell(pointer), size) : CellArray(size);
+  }
+  std::vector<Cell> value = layout_.blank(pointer.pointee);
+  load(pointer, value);
+  return CellArray(value);
+}
+
+void World::store_aggregate(const Pointer& pointer, const CellArray& value) {
+  if (realm_of(pointer.address) == Realm::local) {
+    if (CellArray* local = local_at(pointer)) trace_.steps += local->write(first_cell(pointer), value);
+    return;
+  }
+  std::vector<Cell> cells = layout_.blank(pointer.pointee);
+  value.read(0, cells);
+  store(pointer, cells);
+}
+
+void World::load_ordered(const Pointer& pointer, std::span<Cell> value) {
+  const Realm realm = realm_of(pointer.address);
   trace_.events.push_back(
-      {"an ordered load from " + (realm == Realm::local ? "a local" : memory_.name_of(place))});
-  if (realm < Realm::input) return load(place, type, value);
+      {.what = "an ordered load", .address = realm == Realm::local ? 0 : pointer.address});
+  if (realm < Realm::input) return load(pointer, value);
   unknown_function(inputs_, trace_.events.size(), {}, value);
 }
 
-void World::store_ordered(Address place, Type type, std::span<const Cell> value) {
-  const std::string name = realm_of(place) == Realm::local ? "a local" : memory_.name_of(place);
-  trace_.events.push_back({"an ordered store to " + name, {value.begin(), value.end()}});
-  store(place, type, value);
+void World::store_ordered(const Pointer& pointer, std::span<const Cell> value) {
+  trace_.events.push_back({.what = "an ordered store",
+                           .address = realm_of(pointer.address) == Realm::local ? 0 : pointer.address,
+                           .operands = {value.begin(), value.end()}});
+  store(pointer, value);
 }
 
 const std::string& World::signature(Form form) {
@@ -243,39 +253,51 @@ bool World::points_to_own_memory(const Argument& arg) const {
 }
 
 std::vector<Cell> World::pointee_of(const Argument& pointer) {
-  const Type type = module_.types[pointer.type].element;
-  std::vector<Cell> value;
-  layout_.append_blank(type, value);
-  load(pointer.cells[0].bits, type, value);
+  std::vector<Cell> value = layout_.blank(module_.types[pointer.type].element);
+  load(pointer_in(pointer), value);
+  trace_.steps += value.size();
   return value;
 }
 
 std::vector<Cell> World::operands_of(std::span<const Argument> args) {
   std::vector<Cell> operands;
   for (const Argument& arg : args) {
-    const std::vector<Cell> cells =
-        points_to_own_memory(arg) ? pointee_of(arg) : std::vector(arg.cells.begin(), arg.cells.end());
-    operands.insert(operands.end(), cells.begin(), cells.end());
+    if (points_to_own_memory(arg)) {
+      const std::vector<Cell> pointee = pointee_of(arg);
+      operands.insert(operands.end(), pointee.begin(), pointee.end());
+    } else {
+      operands.insert(operands.end(), arg.cells.begin(), arg.cells.end());
+    }
   }
   return operands;
+}
+
+// An array that starts elsewhere in the buffer, or has another stride, has another length.
+Cell World::array_length(const Argument& block, uint32_t member, const Cell& blank) {
+  const Pointer array = part_of(pointer_in(block), member);
+  const uint64_t stride = layout_[array.pointee].stride;
+  Cell length = inputs_.draw(blank, scramble(scramble(array.address, stride), "length"));
+  length.certainty = block.cells[0].certainty;
+  if (length.bits != 0 && is_runtime_array(module_.types[array.pointee]))
+    trace_.vouched_for.extend_to(part_of(array, length.bits - 1).address);
+  return length;
 }
 
 bool World::run_carried(Form form, std::span<const Argument> args, std::span<Cell> result) {
   const FormInfo& info = module_.forms[form];
   const uint32_t opcode = info.inst.opcode;
-  if (info.effects.has(effect::kDebug)) return true;
-
-  // An optimizer turns these into and out of plain moves.
-  if (opcode == spv::OpCopyLogical && args[0].cells.size() == result.size()) {
-    std::ranges::copy(args[0].cells, result.begin());
-  } else if (opcode == spv::OpSelect && args[0].cells.size() == 1) {
-    const Cell& condition = args[0].cells[0];
-    std::ranges::copy(args[condition.bits != 0 ? 1 : 2].cells, result.begin());
-    for (Cell& cell : result) cell.certainty = std::max(cell.certainty, condition.certainty);
-  } else if (opcode == spv::OpCopyMemory && info.inst.operands.size() == 2 &&
-             module_.types[args[1].type].element) {
+  const auto pointee = [&](size_t i) {
+    const bool is_pointer = i < args.size() && module_.types[args[i].type].kind == TypeKind::pointer;
+    return is_pointer ? module_.types[args[i].type].element : Type();
+  };
+  if (opcode == spv::OpCopyMemory && info.inst.operands.size() == 2 && pointee(0) &&
+      pointee(0) == pointee(1)) {
+    // An optimizer turns it into and out of a load and a store.
     if (!args[0].cells[0].is_exact() || !args[1].cells[0].is_exact()) return false;
-    store(args[0].cells[0].bits, module_.types[args[1].type].element, pointee_of(args[1]));
+    store(pointer_in(args[0]), pointee_of(args[1]));
+  } else if (opcode == spv::OpArrayLength && pointee(0) && result.size() == 1 &&
+             info.inst.operands[1].word < module_.types[pointee(0)].members.size()) {
+    result[0] = array_length(args[0], info.inst.operands[1].word, result[0]);
   } else if (info.effects.has_any(effect::kObservable)) {
     run_effect(signature(form), args, result, reads_outputs(opcode));
   } else {
@@ -283,10 +305,10 @@ bool World::run_carried(Form form, std::span<const Argument> args, std::span<Cel
     unknown_function(inputs_, scramble(epoch, signature(form)), operands_of(args), result);
   }
 
-  // A pointer that is made from another stays in its realm, and a physical one leads to shared memory.
-  if (info.result && module_.types[info.result].kind == TypeKind::pointer && opcode != spv::OpSelect) {
-    const bool is_derived = !args.empty() && module_.types[args[0].type].kind == TypeKind::pointer;
-    result[0].bits = in_realm(is_derived ? realm_of(args[0].cells[0].bits) : Realm::shared, result[0].bits);
+  // A pointer that is made from another stays in its realm. Any other leads to shared memory.
+  if (info.result && module_.types[info.result].kind == TypeKind::pointer && pointee(0)) {
+    const Realm realm = realm_of(args[0].cells[0].bits);
+    if (realm != Realm::local) result[0].bits = object_address(realm, scramble(result[0].bits, 0));
   }
   return true;
 }
@@ -294,7 +316,7 @@ bool World::run_carried(Form form, std::span<const Argument> args, std::span<Cel
 // The operands are in the trace, so the results need not depend on them.
 void World::run_effect(const std::string& what, std::span<const Argument> args, std::span<Cell> result,
                        bool sees_outputs) {
-  Event& event = trace_.events.emplace_back(Event{what, operands_of(args)});
+  Event& event = trace_.events.emplace_back(Event{.what = what, .operands = operands_of(args)});
   memory_.publish(Realm::shared, event.writes);
   if (sees_outputs) memory_.publish(Realm::output, event.writes);
   memory_.let_others_write();
@@ -306,16 +328,16 @@ void World::run_effect(const std::string& what, std::span<const Argument> args, 
     std::vector<Cell> value = pointee_of(arg);
     key = scramble(key, 0);
     unknown_function(inputs_, key, {}, value);
-    store(arg.cells[0].bits, module_.types[arg.type].element, value);
+    store(pointer_in(arg), value);
   }
 }
 
 void World::finish(const std::string& what, std::span<const Argument> args, bool keeps_outputs) {
-  Event& event = trace_.events.emplace_back(Event{what, operands_of(args)});
+  Event& event = trace_.events.emplace_back(Event{.what = what, .operands = operands_of(args)});
   memory_.publish(Realm::shared, event.writes);
   if (!keeps_outputs) return;
   memory_.publish(Realm::input, event.writes);
   memory_.publish(Realm::output, event.writes);
 }
 
-}  // namespace satura
+}  // namespace satura::check

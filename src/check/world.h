@@ -1,4 +1,4 @@
-// All that lies outside a function's values: the module's variables, and the effects that others can see.
+// All that lies outside a function's values: variables, and the effects that others can see.
 #pragma once
 
 #include <map>
@@ -6,35 +6,54 @@
 #include <string>
 #include <vector>
 
-#include "check/layout.h"
+#include "check/cell_array.h"
 #include "check/memory.h"
+#include "check/program.h"
 #include "check/trace.h"
 
-namespace satura {
+namespace satura::check {
 
-// Where an instruction finds one of its arguments.
+struct Pointer {
+  Address address = 0;
+  Type pointee;
+  MatrixLayout matrix;
+  bool is_physical = false;
+};
+
 struct Argument {
   Type type;
-  std::span<const Cell> cells;
+  SmallVector<Cell, 4> cells;
+  MatrixLayout matrix;  // If it is a pointer.
 };
 
 class World {
  public:
-  // Private variables count as inputs and outputs unless the run starts at an entry point.
-  World(const Module& module, const Inputs& inputs, bool is_entry_point, Trace& trace);
+  // Invocations differ in their stage's inputs alone. `pairing` is for `Variables::pairing`.
+  World(const Program& program, const Inputs& inputs, DrawnMemory& drawn, uint32_t invocation,
+        uint32_t pairing, Trace& trace);
 
-  const Layout& layout() const { return layout_; }
-  Memory& memory() { return memory_; }
   Address address_of(Global variable);
+  Address add_object(const std::string& name, Realm realm, Type type);
+  // Undefined again, if it exists already.
+  Address make_local(Type type, Address existing = 0);
+  Pointer pointer_to(Address address, Type pointer_type, MatrixLayout matrix = {}) const;
+  Pointer part_of(const Pointer& whole, uint64_t index);
+  // An element of a cooperative matrix or the like. It lies apart, since nothing says where in the whole it
+  // is.
+  Address opaque_part(Address whole, uint64_t index, Type type);
+  // For an array or a struct.
+  const CellArray& constant(Global global);
 
   // The cells of `value` bring their sorts.
-  void load(Address place, Type type, std::span<Cell> value);
-  void store(Address place, Type type, std::span<const Cell> value);
+  void load(const Pointer& pointer, std::span<Cell> value);
+  void store(const Pointer& pointer, std::span<const Cell> value);
+  CellArray load_aggregate(const Pointer& pointer);
+  void store_aggregate(const Pointer& pointer, const CellArray& value);
   // Volatile and coherent accesses are events.
-  void load_ordered(Address place, Type type, std::span<Cell> value);
-  void store_ordered(Address place, Type type, std::span<const Cell> value);
+  void load_ordered(const Pointer& pointer, std::span<Cell> value);
+  void store_ordered(const Pointer& pointer, std::span<const Cell> value);
 
-  // A carried instruction or a halt. False if its behaviour is undefined.
+  // A carried instruction. False if its behaviour is undefined.
   bool run_carried(Form form, std::span<const Argument> args, std::span<Cell> result);
   // Something that may read and write all memory that it can reach, and give any result.
   void run_effect(const std::string& what, std::span<const Argument> args, std::span<Cell> result,
@@ -43,26 +62,34 @@ class World {
   const std::string& signature(Form form);
   // Adds the last event.
   void finish(const std::string& what, std::span<const Argument> args, bool keeps_outputs);
+  void initialize_outputs(const Start& start);
 
  private:
-  void note_workgroup_reads(const Body& body);
-  void number_workgroup_variables();
-  std::string label_of(const GlobalInfo& variable) const;
-  std::string name_of(Global variable) const;
-  Address place_input(Global variable);
-  Realm realm_for(const GlobalInfo& variable) const;
+  template <class Visit>
+  void for_each_scalar(const Pointer& pointer, Visit visit);
+  CellArray* local_at(const Pointer& pointer);
+  Address add_variable(Global variable);
+  void preset_built_in(const GlobalInfo& variable, Address address);
+  Cell array_length(const Argument& block, uint32_t member, const Cell& blank);
+  Pointer pointer_in(const Argument& arg) const {
+    return pointer_to(arg.cells[0].bits, arg.type, arg.matrix);
+  }
   bool points_to_own_memory(const Argument& arg) const;
   std::vector<Cell> pointee_of(const Argument& pointer);
 
+  const Program& program_;
   const Module& module_;
   const Inputs& inputs_;
-  bool is_entry_point_;
+  uint32_t invocation_;
   Trace& trace_;
-  Layout layout_;
+  Layout& layout_;
   Memory memory_;
-  std::map<Global, size_t> workgroup_reads_;  // With the number of each among those of its label.
+  std::vector<CellArray> locals_{1};                              // The first is where null points.
+  std::map<std::pair<Address, uint64_t>, Address> opaque_parts_;  // Of locals.
+  std::map<Global, Global> partners_;
   std::map<Global, Address> addresses_;
+  std::map<Global, CellArray> constants_;
   std::map<Form, std::string> signatures_;
 };
 
-}  // namespace satura
+}  // namespace satura::check

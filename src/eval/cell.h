@@ -26,6 +26,7 @@ struct Cell {
   uint8_t width = 64;
   Certainty certainty = Certainty::undefined;
   bool is_loose = false;  // A zero of either sign, or a NaN with any payload.
+  uint32_t term = 0;      // How it follows from the inputs, for whoever records that. Zero if it does not.
 };
 
 // Whether a program that gave `original` may give `cell` instead.

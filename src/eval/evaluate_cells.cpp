@@ -33,9 +33,9 @@ class CellDomain {
   using Float = bounded::Float;
   using Bool = bounded::Bool;
 
-  CellDomain(const Module& module, Op op, Flags flags, std::span<const CellOperand> operands,
+  CellDomain(const ModesByWidth& modes, Op op, Flags flags, std::span<const CellOperand> operands,
              const TypeInfo& type, std::span<Cell> result)
-      : module_(module), op_(op), flags_(flags), operands_(operands), type_(type), result_(result) {
+      : modes_(modes), op_(op), flags_(flags), operands_(operands), type_(type), result_(result) {
     slack_ = {flags.has_any(flag::kInexact), flags.has(flag::kNoSignedZero) || op == Op::fsign};
     for (const CellOperand& operand : operands) {
       for (const Cell& cell : operand.cells) slack_.ignores_zero_signs |= cell.is_loose || cell.error > 0;
@@ -110,7 +110,7 @@ class CellDomain {
     return cell;
   }
 
-  FloatFormat format_of(uint32_t bits) const { return {bits, module_.float_mode(bits)}; }
+  FloatFormat format_of(uint32_t bits) const { return {bits, modes_[bits]}; }
 
   bool breaks_promise(Real x) const {
     if (op_ == Op::fsign && is_nan(x)) return true;
@@ -134,7 +134,7 @@ class CellDomain {
     result_[lane] = cell;
   }
 
-  const Module& module_;
+  const ModesByWidth& modes_;
   Op op_;
   Flags flags_;
   std::span<const CellOperand> operands_;
@@ -147,9 +147,9 @@ class CellDomain {
 
 }  // namespace
 
-Hazard evaluate_cells(const Module& module, Op op, Flags flags, std::span<const CellOperand> operands,
+Hazard evaluate_cells(const ModesByWidth& modes, Op op, Flags flags, std::span<const CellOperand> operands,
                       const TypeInfo& type, std::span<Cell> result) {
-  CellDomain domain(module, op, flags, operands, type, result);
+  CellDomain domain(modes, op, flags, operands, type, result);
   Meaning(domain, op).define();
   return domain.hazard();
 }

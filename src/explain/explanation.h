@@ -6,17 +6,9 @@
 #include <vector>
 
 #include "ir/module.h"
+#include "ir/source_line.h"
 
 namespace satura {
-
-struct SourceLine {
-  auto operator<=>(const SourceLine&) const = default;
-
-  std::string file;
-  uint32_t number = 0;  // Zero if the module does not say.
-};
-
-SourceLine source_line(const Module& module, Origin origin);
 
 // A rule, or one of the e-graph's generators.
 struct Link {

@@ -127,8 +127,8 @@ TEST(PreparedModule, WithFixedTypesComputesWhatTheFlagGives) {
       }
       EXPECT_THAT(text, HasSubstr("SpecId 2"));
       EXPECT_EQ(text.find("Binding 1") == std::string::npos, given % 2 == 1 && given < 8);
-      const Comparison comparison =
-          compare_modules(read_spirv(optimize(words, options).words), read_spirv(result.words), {.runs = 32});
+      const check::Comparison comparison = check::compare_modules(read_spirv(optimize(words, options).words),
+                                                                  read_spirv(result.words), {.runs = 32});
       EXPECT_EQ(comparison.difference, "");
       EXPECT_GT(comparison.conclusive_runs, 0);
     }

@@ -8,7 +8,7 @@
 
 #include "text/parser.h"
 
-namespace satura {
+namespace satura::check {
 namespace {
 
 using testing::HasSubstr;
@@ -44,8 +44,7 @@ testing::AssertionResult is_caught(const std::string& before, const std::string&
 TEST(Compare, NamesThePlaceBothValuesAndTheInputs) {
   const std::string text =
       compare_modules(module_of("store @p, 3", "void"), module_of("store @p, 4", "void")).difference;
-  EXPECT_THAT(text,
-              HasSubstr("function f, seed 0: at event 1, the return, binding 0.1 is 4 (0x4), not 3 (0x3)"));
+  EXPECT_THAT(text, HasSubstr("function f, seed 0: at event 1, the return, p is 4 (0x4), not 3 (0x3)"));
   EXPECT_THAT(text, HasSubstr("\n  argument 0 = "));
 }
 
@@ -173,6 +172,67 @@ TEST(Compare, UnknownInstructionsAreFunctionsOfTheirOperands) {
   EXPECT_TRUE(may_become("%d: f32 = OpDPdx %x", "", "void"));
 }
 
+// `%ok` guards a store. With no random run to speak of, only inputs drawn from the code get there.
+testing::AssertionResult is_reached(const std::string& guard) {
+  const Comparison comparison =
+      compare_modules(module_of(guard + "; if %ok { store @p, 1 }", "void"),
+                      module_of(guard + "; if %ok { store @p, 2 }", "void"), {.runs = 1, .guided_runs = 24});
+  return testing::AssertionResult(comparison.difference.find("with chosen inputs") != std::string::npos)
+         << comparison.difference;
+}
+
+TEST(Compare, WorksBackFromAComparisonToItsInputs) {
+  EXPECT_TRUE(is_reached("%ok = ieq %i, 0x1234abcd"));
+  EXPECT_TRUE(is_reached("%s = ushr %i, 4; %m = imul %s, 3; %a = iadd %m, 1; %ok = ieq %a, 300001"));
+  EXPECT_TRUE(is_reached("%m = imul %i, 0x9e3779b9; %h = ixor %m, 77; %ok = ieq %h, 0x51f15eed"));
+  EXPECT_TRUE(is_reached("%a = ieq %i, 70001; %b = ieq %j, 90002; %ok = band %a, %b"));
+  EXPECT_TRUE(is_reached("%a = ult 70000, %i; %b = ult %i, 70003; %ok = band %a, %b"));
+  EXPECT_TRUE(is_reached("%f = iand %i, 0xff0000; %ok = ieq %f, 0xab0000"));
+  EXPECT_TRUE(is_reached("%d = fsub %x, 5000.0; %a = fabs %d; %ok = flt %a, 0.25"));
+  EXPECT_TRUE(is_reached("%s = fmul %x, 0.5; %w: i32 = f2s %s; %ok = ieq %w, 4321"));
+  EXPECT_TRUE(is_reached("%v = load @q; %ok = ieq %v, 555555"));
+  EXPECT_TRUE(is_reached("%ok = ieq @n, 4242"));
+  EXPECT_TRUE(
+      is_reached("%a = ieq %i, 70001; %ok = if %a { %b = ieq %j, 90002; exit %b } else { exit false }"));
+}
+
+TEST(Compare, TriesThresholdsLabelsAndWhatOnlyTheChangedModuleTestsFor) {
+  EXPECT_TRUE(is_caught("%r = ult %i, 70000", "%r = ule %i, 70000", "bool"));
+  EXPECT_TRUE(is_caught("%r = flt %x, 7000.5", "%r = fle %x, 7000.5", "bool"));
+  EXPECT_TRUE(may_become("%r = ult %i, 70001", "%r = ule %i, 70000", "bool"));
+  EXPECT_TRUE(is_caught("%r = switch %i { case 1, 70000 { exit 5 }; case default { exit 6 } }",
+                        "%r = switch %i { case 1 { exit 5 }; case default { exit 6 } }", "i32"));
+  EXPECT_TRUE(is_caught("%r = copy %j", "%k = ieq %i, 0x600dcafe; %r = select %k, 99, %j", "i32"));
+}
+
+TEST(Compare, DrawsFromConstantsWhereNoInputIsCompared) {
+  const auto counting = [](const std::string& stored) {
+    return "loop ^l (%k = 0) { %done = ult %i, %k; if %done { exit ^l }; %late = ieq %k, 777; if %late { "
+           "store @p, " +
+           stored + " }; %next = iadd %k, 1; repeat %next }";
+  };
+  EXPECT_NE(compare_modules(module_of(counting("1"), "void"), module_of(counting("2"), "void"),
+                            {.runs = 40, .guided_runs = 40})
+                .difference,
+            "");
+}
+
+TEST(Compare, AFullValueMayReplaceARelaxedOneButNotTheReverse) {
+  EXPECT_TRUE(may_become("%r = fmul %x, %y [relaxed]", "%r = fmul %x, %y", "f32"));
+  EXPECT_TRUE(may_become("%p = fmul %x, %y [relaxed]; %r = fadd %p, %z",
+                         "%p = fmul %y, %x [relaxed]; %r = fadd %p, %z", "f32"));
+  EXPECT_TRUE(is_caught("%r = fmul %x, %y", "%r = fmul %x, %y [relaxed]", "f32"));
+  EXPECT_TRUE(is_caught("%r = iadd %i, 100000", "%r = iadd %i, 100000 [relaxed]", "i32"));
+}
+
+TEST(Compare, CountsNoCodeThatCanNeverRun) {
+  const Module module = module_of(
+      "if false { store @p, 1 }; switch 2 { case 1 { store @p, 2 }; case default { store @p, 3 } }", "void");
+  const Reach reach = compare_modules(module, module).original;
+  EXPECT_EQ(reach.instructions, 2);
+  EXPECT_EQ(reach.reached, 2);
+}
+
 TEST(Compare, SaysWhenItCannotTell) {
   EXPECT_THAT(may_become("unreachable", "", "void").message(), HasSubstr("no run was conclusive"));
   const Comparison endless =
@@ -183,4 +243,4 @@ TEST(Compare, SaysWhenItCannotTell) {
 }
 
 }  // namespace
-}  // namespace satura
+}  // namespace satura::check

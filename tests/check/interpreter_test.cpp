@@ -1,5 +1,3 @@
-#include "check/interpreter.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -8,30 +6,32 @@
 
 #include "support/bits.h"
 #include "support/format.h"
+#include "tests/support/run_once.h"
 #include "text/parser.h"
 
-namespace satura {
+namespace satura::check {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Trace run(std::string_view text, const std::vector<uint64_t>& arguments, Inputs inputs = {}) {
+test::NamedRun run(std::string_view text, const std::vector<uint64_t>& arguments, Inputs inputs = {},
+                   Placement placement = Placement::floating) {
   for (size_t i = 0; i < arguments.size(); ++i) inputs.given[format("argument {}", i)] = arguments[i];
-  return interpret(parse_module(text), FunctionId(0), inputs, 100'000);
+  return test::run_once(parse_module(text), inputs, 100'000, placement);
 }
 
 // The result of the first function, or why there is none.
 std::string result_of(std::string_view text, const std::vector<uint64_t>& arguments = {},
-                      const Inputs& inputs = {}) {
-  const Trace trace = run(text, arguments, inputs);
+                      const Inputs& inputs = {}, Placement placement = Placement::floating) {
+  const test::NamedRun trace = run(text, arguments, inputs, placement);
   if (trace.ending != Ending::finished)
     return trace.ending == Ending::out_of_steps ? "out of steps" : trace.cause;
   std::string result;
-  for (const auto& [place, write] : trace.events.back().writes) {
+  for (const auto& [place, cell] : trace.events.back().writes) {
     if (!place.starts_with("result")) continue;
     result += result.empty() ? "" : " ";
-    result += write.after.certainty == Certainty::undefined ? "undefined" : std::to_string(write.after.bits);
+    result += cell.certainty == Certainty::undefined ? "undefined" : std::to_string(cell.bits);
   }
   return result;
 }
@@ -196,7 +196,7 @@ TEST(Interpreter, SpecializationConstantsAreInputsAndSetLengths) {
 }
 
 TEST(Interpreter, EventsCarryTheWritesThatTheyPublish) {
-  const Trace trace = run(R"(
+  const test::NamedRun trace = run(R"(
     type $Data = struct {array<i32>} [OpDecorate Block]
     var @data: ptr<StorageBuffer, $Data> [OpDecorate DescriptorSet 1, OpDecorate Binding 2]
     var @color: ptr<Output, i32> [OpDecorate Location 0]
@@ -207,13 +207,71 @@ TEST(Interpreter, EventsCarryTheWritesThatTheyPublish) {
       store @color, 1
       discard
     })",
-                          {1000});
+                                   {1000});
   ASSERT_EQ(trace.events.size(), 2);
   EXPECT_EQ(trace.events[0].what, "OpMemoryBarrier");
   EXPECT_EQ(trace.events[0].operands.at(1).bits, 72);
-  EXPECT_EQ(trace.events[0].writes.at("binding 1.2[0][1000]").after.bits, 7);
+  EXPECT_EQ(trace.events[0].written_to("data[+0][1000]").bits, 7);
   EXPECT_EQ(trace.events[1].what, "a discard");
   EXPECT_TRUE(trace.events[1].writes.empty());
+}
+
+TEST(Interpreter, AsWrittenAnUnusedIndexOrSumCanBeUndefinedBehaviour) {
+  const auto* text = R"(
+    fn @f(%guard: bool, %i: i32, %n: i8) {
+      %table: ptr<array<i32, 4>> = variable
+      if %guard {
+        %cell = access %table, %i
+        %sum = iadd %n, 1 [nsw]
+      }
+    })";
+  const auto as_written = [&](const std::vector<uint64_t>& arguments) {
+    return result_of(text, arguments, {}, Placement::as_written);
+  };
+  EXPECT_EQ(as_written({1, 3, 126}), "");
+  EXPECT_EQ(as_written({1, 4, 126}), "the index 4 is out of bounds in table");
+  EXPECT_EQ(as_written({1, 3, 127}), "iadd wraps, though it is marked not to");
+  EXPECT_EQ(as_written({0, 4, 127}), "");
+  EXPECT_EQ(result_of(text, {1, 4, 127}), "");
+}
+
+TEST(Interpreter, ACopyOfAnAggregateDoesNotChangeWithItsSource) {
+  EXPECT_EQ(result_of(R"(
+    fn @f() -> (i32, i32, i32, i32) {
+      %table: ptr<array<array<i32, 300>, 2>> = variable array<array<i32, 300>, 2>(null)
+      %row = access %table, 1
+      %cell = access %row, 299
+      store %cell, 5
+      %old = load %row
+      store %cell, 6
+      %changed = insert %old, 7, 299
+      %a = extract %old, 299
+      %b = load %cell
+      %c = extract %changed, 299
+      %d = extract %changed, 298
+      return %a, %b, %c, %d
+    })"),
+            "5 6 7 0");
+}
+
+TEST(Interpreter, PassingAnAggregateByValueTakesNoStepForEachMember) {
+  const auto steps = [](size_t length) {
+    return run(format(R"(
+      fn @f() {{
+        %table: ptr<array<i32, {0}>> = variable
+        %whole = load %table
+        %changed = call @set_first(%whole)
+        store %table, %changed
+      }}
+      fn @set_first(%table: array<i32, {0}>) -> array<i32, {0}> {{
+        %changed = insert %table, 1, 0
+        return %changed
+      }})",
+                      length),
+               {})
+        .steps;
+  };
+  EXPECT_EQ(steps(100'000), steps(10));
 }
 
 TEST(Interpreter, DeepNestingNeedsNoStack) {
@@ -225,4 +283,4 @@ TEST(Interpreter, DeepNestingNeedsNoStack) {
 }
 
 }  // namespace
-}  // namespace satura
+}  // namespace satura::check

@@ -6,11 +6,11 @@
 #include <limits>
 #include <string>
 
-#include "check/interpreter.h"
 #include "satura/optimizer.h"
 #include "spirv/reader.h"
 #include "support/format.h"
 #include "tests/device/lavapipe.h"
+#include "tests/support/run_once.h"
 #include "tests/support/tools.h"
 
 namespace satura::test {
@@ -25,14 +25,13 @@ Buffer floats(Numbers... numbers) {
   return {std::bit_cast<uint32_t>(static_cast<float>(numbers))...};
 }
 
-Event last_event(const std::vector<uint32_t>& words, const Inputs& inputs) {
-  const Module module = read_spirv(words);
-  return interpret(module, module.entry_points[0].function, inputs, 10'000).events.at(0);
+NamedEvent last_event(const std::vector<uint32_t>& words, const check::Inputs& inputs) {
+  return run_once(read_spirv(words), inputs, 10'000).events.at(0);
 }
 
-Buffer written_by(const Event& event) {
+Buffer written_by(const NamedEvent& event) {
   Buffer words;
-  for (const auto& [place, write] : event.writes) words.push_back(static_cast<uint32_t>(write.after.bits));
+  for (const auto& [place, cell] : event.writes) words.push_back(static_cast<uint32_t>(cell.bits));
   return words;
 }
 
@@ -82,8 +81,8 @@ TEST_P(Cases, Floats) {
 TEST_P(Cases, FloatControlsOnTheInterpreter) {
   const Buffer source =
       floats(-0.0, std::numeric_limits<float>::infinity(), std::numeric_limits<float>::quiet_NaN(), -3);
-  Inputs inputs;
-  for (size_t i = 0; i < source.size(); ++i) inputs.given[format("binding 0.0[0][{}]", i)] = source[i];
+  check::Inputs inputs;
+  for (size_t i = 0; i < source.size(); ++i) inputs.given[format("Data.src[{}]", i)] = source[i];
   EXPECT_EQ(written_by(last_event(optimized("float-controls-identities.comp"), inputs)),
             ints(0, 1, 1, 0, 0x80000000, 0));
 }
@@ -112,7 +111,7 @@ TEST_P(Cases, SpecializationConstants) {
 TEST_P(Cases, KillInContinue) {
   const std::vector<uint32_t> module = optimized("kill-in-continue.frag");
   for (int x = 0; x < 16; ++x) {
-    const Event end = last_event(module, {.given = {{"Input built-in 15[0]", floats(x + 0.5)[0]}}});
+    const NamedEvent end = last_event(module, {.given = {{"gl_FragCoord.x", floats(x + 0.5)[0]}}});
     EXPECT_EQ(end.what, x % 8 < 3 ? "a discard" : "the return");
     EXPECT_EQ(written_by(end), x % 8 < 3 ? Buffer() : floats(0.75, 0, 0, 1));
   }

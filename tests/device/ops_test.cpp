@@ -7,7 +7,7 @@
 #include <string>
 
 #include "api/write.h"
-#include "check/layout.h"
+#include "check/constants.h"
 #include "eval/evaluate.h"
 #include "eval/evaluate_cells.h"
 #include "eval/numbers.h"
@@ -164,7 +164,8 @@ class OpOnDevice : public testing::TestWithParam<size_t> {
   // Vulkan bounds the error of an approximate op only for ordinary operands.
   static uint64_t draw(const TypeInfo& type, uint32_t sample, uint32_t slot) {
     const bool is_tame = has(op(), kApproximate) && type.sort == Sort::floating;
-    const uint64_t bits = Inputs{.seed = is_tame ? sample * 4 : sample}.draw(blank_cell(type), slot).bits;
+    const uint64_t bits =
+        check::Inputs{.seed = is_tame ? sample * 4 : sample}.draw(check::blank_cell(type), slot).bits;
     // Vulkan leaves remainders of negative numbers open, and lavapipe gives those of srem for both.
     return op() == Op::smod ? bits & low_mask(type.bits - 1) : bits;
   }
@@ -255,7 +256,7 @@ class OpOnDevice : public testing::TestWithParam<size_t> {
     std::vector<CellOperand> operands;
     for (const Datum& datum : sample) {
       std::vector<Cell>& own = cells.at(operands.size());
-      for (const uint64_t lane : datum.lanes) own.push_back(blank_cell(*datum.type).with_bits(lane));
+      for (const uint64_t lane : datum.lanes) own.push_back(check::blank_cell(*datum.type).with_bits(lane));
       operands.push_back({datum.type, own});
     }
     std::vector<Cell> result(type.lanes);
@@ -264,7 +265,7 @@ class OpOnDevice : public testing::TestWithParam<size_t> {
   }
 
   static std::string show(const TypeInfo& type, uint64_t bits) {
-    return describe(blank_cell(type).with_bits(bits));
+    return describe(check::blank_cell(type).with_bits(bits));
   }
   static std::string show(const std::vector<Datum>& operands) {
     std::string text;

@@ -2,14 +2,15 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <map>
 #include <string>
 
 #include "api/pipeline.h"
 #include "api/write.h"
-#include "check/interpreter.h"
 #include "support/format.h"
 #include "tests/device/lavapipe.h"
 #include "tests/support/property.h"
+#include "tests/support/run_once.h"
 #include "tests/support/soak.h"
 
 namespace satura::test {
@@ -18,11 +19,13 @@ namespace {
 // The words of the two buffers of tests/random/portable.comp, as the interpreter calls them.
 std::array<std::vector<std::string>, 2> place_names() {
   std::array<std::vector<std::string>, 2> names;
-  for (int i = 0; i < 4; ++i) names[0].push_back(format("binding 0.0[0][{}]", i));
-  for (int i = 0; i < 8; ++i) names[0].push_back(format("binding 0.0[1][{}][{}]", i / 4, i % 4));
-  for (int i = 0; i < 8; ++i)
-    names[0].push_back(format("binding 0.0[2][{}][{}][{}]", i / 4, i / 2 % 2, i % 2));
-  for (int i = 0; i < 64; ++i) names[1].push_back(format("binding 0.1[0][{}]", i));
+  for (int i = 0; i < 4; ++i) names[0].push_back(format("data.words[{}]", i));
+  for (int i = 0; i < 8; ++i) names[0].push_back(format("data.quads[{}].{}", i / 4, "xyzw"[i % 4]));
+  for (int i = 0; i < 8; ++i) {
+    constexpr std::array kMembers = {"at.x", "at.y", "counts[0]", "counts[1]"};
+    names[0].push_back(format("data.items[{}].{}", i / 4, kMembers[i % 4]));
+  }
+  for (int i = 0; i < 64; ++i) names[1].push_back(format("results.words[{}]", i));
   return names;
 }
 
@@ -31,19 +34,20 @@ TEST(RandomPrograms, RunOnTheDeviceAsOnTheInterpreter) {
   size_t writes_compared = 0;
   const auto property = [&](const ProgramMaker& make) -> std::string {
     const Module original = make().module;
-    Inputs inputs{.seed = original.globals.size()};
+    check::Inputs inputs{.seed = original.globals.size()};
     Dispatch dispatch;
     for (const std::vector<std::string>& places : names) {
       Buffer& buffer = dispatch.buffers.emplace_back();
       for (const std::string& place : places) {
         buffer.push_back(static_cast<uint32_t>(
-            inputs.draw({.sort = Sort::integer, .width = 32}, scramble(0, place)).bits));
+            inputs.draw({.sort = Sort::integer, .width = 32}, check::scramble(0, place)).bits));
         inputs.given[place] = buffer.back();
       }
     }
-    const Trace trace = interpret(original, original.entry_points[0].function, inputs, 1'000'000);
-    if (trace.ending != Ending::finished) return {};
-    const Writes& writes = trace.events.back().writes;
+    const NamedRun trace = run_once(original, inputs, 1'000'000);
+    if (trace.ending != check::Ending::finished) return {};
+    const std::map<std::string, Cell> writes(trace.events.back().writes.begin(),
+                                             trace.events.back().writes.end());
     writes_compared += writes.size();
 
     for (const Level level : {Level::none, Level::saturate}) {
@@ -56,7 +60,7 @@ TEST(RandomPrograms, RunOnTheDeviceAsOnTheInterpreter) {
           const Cell blank{.sort = Sort::integer, .width = 32};
           const auto write = writes.find(names[binding][i]);
           const Cell wanted =
-              write != writes.end() ? write->second.after : blank.with_bits(dispatch.buffers[binding][i]);
+              write != writes.end() ? write->second : blank.with_bits(dispatch.buffers[binding][i]);
           const Cell got = blank.with_bits(buffers[binding][i]);
           if (refines(got, wanted)) continue;
           return format("the device differs {}\n{} is {}, not {}", level == Level::none ? "at -O0" : "at -O",

@@ -47,9 +47,10 @@ class FileTest : public testing::Test {
     EXPECT_TRUE(report.empty()) << report << "\n" << output;
   }
 
-  void compare(const Module& before, const Module& after) const {
+  void compare(const Module& before, const Module& after,
+               check::Placement placement = check::Placement::floating) const {
     if (file_.directives.setting("compare").starts_with("no")) return;
-    EXPECT_TRUE(computes_the_same(before, after)) << print_module(after);
+    EXPECT_TRUE(computes_the_same(before, after, {.placement = placement})) << print_module(after);
   }
 
   // Parsing verifies every function, too.
@@ -109,7 +110,7 @@ class FileTest : public testing::Test {
     ASSERT_EQ(file_.complaints(result.words), "") << disassemble(result.words);
     EXPECT_EQ(result.words[1], input[1]) << "the version changed";
     if (is_run(level)) check_output(level, disassemble(result.words));
-    compare(before, read_spirv(result.words));
+    compare(before, read_spirv(result.words), check::Placement::as_written);
 
     Words swapped = input;
     for (uint32_t& word : swapped) boost::endian::endian_reverse_inplace(word);

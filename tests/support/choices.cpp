@@ -7,7 +7,7 @@
 namespace satura::test {
 
 uint32_t Choices::below(size_t bound) {
-  if (position_ == made_.size()) made_.push_back(seed_ ? scramble(*seed_, position_) >> 32 : 0);
+  if (position_ == made_.size()) made_.push_back(seed_ ? check::scramble(*seed_, position_) >> 32 : 0);
   uint32_t& choice = made_[position_++];
   choice = static_cast<uint32_t>(choice % bound);
   return choice;

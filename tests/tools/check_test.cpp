@@ -10,15 +10,17 @@
 namespace satura::test {
 namespace {
 
+using testing::AllOf;
 using testing::HasSubstr;
 using testing::StartsWith;
 
 class Check : public testing::Test {
  protected:
-  std::vector<uint32_t> compile(const std::string& stage, std::string source, const std::string& filling) {
+  std::vector<uint32_t> compile(const std::string& stage, std::string source, const std::string& filling,
+                                const std::vector<std::string>& flags = {}) {
     source.replace(source.find('?'), 1, filling);
     write_text(scratch_ / ("shader." + stage), "#version 460\n" + source);
-    return compile_glsl(scratch_ / ("shader." + stage));
+    return compile_glsl(scratch_ / ("shader." + stage), kDefaultEnvironment, flags);
   }
 
   Finished check_files() { return run_program({binary_dir() / "satura", "check", first_, second_}); }
@@ -67,7 +69,7 @@ TEST_F(Check, CatchesMergedVolatileLoads) {
     layout(binding = 0) buffer Data { volatile uint flag; uint result; };
     void main() { uint first = flag; result = first + ?; })",
                       "flag", "first"),
-              HasSubstr("an ordered load from binding 0.0[+0]"));
+              HasSubstr("an ordered load of Data.flag"));
 }
 
 constexpr const char* kSubgroups = R"(
@@ -138,7 +140,7 @@ TEST_F(Check, CatchesAChangedMeshShader) {
     })";
   catches("mesh", source, "", "gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 2, 1);");
   EXPECT_THAT(catches("mesh", source, "", "gl_MeshVerticesEXT[2].gl_Position.z = 0;"),
-              HasSubstr("[2][built-in 0][2]"));
+              HasSubstr("gl_MeshVerticesEXT[2].gl_Position.z"));
 }
 
 TEST_F(Check, KnowsMembersByTheirOffsets) {
@@ -169,17 +171,104 @@ TEST_F(Check, SeesPastTheSignOfAZero) {
           "0.5", "0.52");
 }
 
-TEST_F(Check, SaysHowMuchItReached) {
-  const std::string text = R"(fn @f(%x: i32) -> i32 {
-    %rare = ieq %x, 123456789
-    if %rare { %y = imul %x, %x
-      return %y }
-    return %x
+TEST_F(Check, ReachesPastAMagicNumber) {
+  EXPECT_THAT(catches("comp", R"(
+    layout(binding = 0) buffer Data { uint mode, a, r; };
+    void main() {
+      if (mode != 0x1234abcdu) return;
+      r = ?; r ^= r >> 3; r *= a;
+    })",
+                      "a * 3u + 7u", "0u"),
+              AllOf(HasSubstr("Data.r is "), HasSubstr("\n  Data.mode = 305441741 (0x1234abcd)")));
+}
+
+// No square ends in 3, but it takes a proof to know that.
+constexpr const char* kOutOfReach = R"(layout(binding = 0) buffer Data { uint a, r; };
+  void main() {
+    ?
+    if ((a * a & 3u) != 3u) return;
+    r = a * 3u + 7u;
+    r ^= r >> 3;
   })";
-  const Finished finished = check_texts(text, text);
-  EXPECT_EQ(finished.status, 0) << finished.err;
-  EXPECT_THAT(finished.out, HasSubstr("reached 50% of the code (1 of 2 instructions)"));
-  EXPECT_THAT(finished.out, HasSubstr("not a proof"));
+
+TEST_F(Check, CannotTellIfItReachesTooLittleAndNamesTheLines) {
+  const std::vector<uint32_t> module = compile("comp", kOutOfReach, "", {"-g"});
+  const Finished finished = check(module, module);
+  EXPECT_EQ(finished.status, 3);
+  EXPECT_THAT(finished.out, AllOf(StartsWith("cannot tell: "), HasSubstr("shader.comp:6-")));
+
+  const Finished warned = run_program({binary_dir() / "satura-opt", "-O0", "--check", first_, "-o", second_});
+  EXPECT_EQ(warned.status, 0);
+  EXPECT_THAT(warned.err, HasSubstr("warning: --check cannot tell"));
+}
+
+TEST_F(Check, SaysWhatLittleItMissed) {
+  std::string much;
+  for (int i = 0; i < 30; ++i) much += "r = r * a + 1u; ";
+  const std::vector<uint32_t> module = compile("comp", kOutOfReach, much);
+  const Finished finished = check(module, module);
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.out,
+              AllOf(HasSubstr("which reached 9"), HasSubstr(" in main)"), HasSubstr("not a proof")));
+  EXPECT_THAT(run_program({binary_dir() / "satura-opt", "-O0", "--check", first_, "-o", second_}).err,
+              HasSubstr("warning: --check found no difference, but the runs missed "));
+}
+
+TEST_F(Check, TakesTwoFolders) {
+  const std::string source = "layout(binding = 0) buffer Data { uint r; };\nvoid main() { r = ?; }";
+  const std::vector<uint32_t> one = compile("comp", source, "1"), two = compile("comp", source, "2");
+  const auto put = [&](const std::string& folder, const std::string& name,
+                       const std::vector<uint32_t>& words) {
+    std::filesystem::create_directories((std::filesystem::path(folder) / name).parent_path());
+    write_words(std::filesystem::path(folder) / name, words);
+  };
+  for (const std::string& folder : {first_, second_}) put(folder, "deep/same.spv", one);
+  put(second_, "extra.spv", one);
+  const Finished same = check_files();
+  EXPECT_EQ(same.status, 0);
+  EXPECT_THAT(same.out, AllOf(StartsWith("deep/same.spv: no difference"),
+                              HasSubstr("\n1 module: 1 with no difference")));
+  EXPECT_THAT(same.err, HasSubstr("extra.spv has no original"));
+
+  put(first_, "broken.spv", one);
+  put(second_, "broken.spv", {one.begin(), one.end() - 1});
+  const Finished broken = check_files();
+  EXPECT_EQ(broken.status, 2);
+  EXPECT_THAT(broken.err, HasSubstr("broken.spv"));
+
+  put(first_, "extra.spv", two);
+  put(first_, "lost.spv", one);
+  const Finished different = check_files();
+  EXPECT_EQ(different.status, 1);
+  EXPECT_THAT(
+      different.out,
+      AllOf(HasSubstr("\nextra.spv: different: "), HasSubstr("\nlost.spv: different: it is missing"),
+            HasSubstr(
+                "4 modules: 1 with no difference found, 2 different, 0 without a verdict, 1 unreadable")));
+
+  EXPECT_EQ(run_program({binary_dir() / "satura", "check", first_, first_ + "/lost.spv"}).status, 2);
+  std::filesystem::create_directory(scratch_ / "empty");
+  EXPECT_EQ(run_program({binary_dir() / "satura", "check", scratch_ / "empty", second_}).status, 2);
+}
+
+TEST_F(Check, ShowsNamesWithoutControlCharacters) {
+  const auto with_odd_name = [&](const std::string& value) {
+    std::string text = disassemble(
+        compile("comp", "layout(binding = 0) buffer Data { uint odd; };\nvoid main() { odd = ?; }", value));
+    return assemble(text.replace(text.find("\"odd\""), 5, "\"o\x1b[2Kdd\""));
+  };
+  EXPECT_THAT(check(with_odd_name("1"), with_odd_name("2")).out, HasSubstr(R"(Data.o\x1b[2Kdd is 2)"));
+}
+
+TEST_F(Check, LetsAnUnusedCoherentBufferGo) {
+  catches("comp", R"(
+    #extension GL_EXT_buffer_reference : require
+    layout(binding = 0) coherent buffer Unused { uint flag; };
+    layout(binding = 1) buffer Out { uint result; };
+    layout(buffer_reference) buffer Ref { uint a, b; };
+    layout(push_constant) uniform Push { Ref p; };
+    void main() { result = p.?; })",
+          "a", "b");
 }
 
 TEST_F(Check, ShowsTheInputsAndBothValues) {

@@ -83,12 +83,17 @@ std::vector<uint32_t> as_words(Module module) { return write_spirv(module, Unuse
 void check(std::string_view bytes, const std::string& place, const Options& options, Result& result) {
   Verdict verdict;
   try {
-    verdict = check_modules(load_module(bytes, place, options), read_spirv(result.words));
+    verdict = check_modules(load_module(bytes, place, options), read_spirv(result.words),
+                            {.are_both_spirv = is_spirv(bytes)});
   } catch (const Unsupported& error) {
     verdict.text = format("cannot tell: {}", error.what());
   }
   if (verdict.kind == Verdict::different) fail<std::runtime_error>("--check: the output is {}", verdict.text);
-  if (verdict.kind == Verdict::cannot_tell) result.warnings.push_back("--check " + verdict.text);
+  if (verdict.kind == Verdict::cannot_tell) {
+    result.warnings.push_back("--check " + verdict.text);
+  } else if (!verdict.missed.empty()) {
+    result.warnings.push_back("--check found no difference, but " + verdict.missed);
+  }
 }
 
 }  // namespace

@@ -1,36 +1,78 @@
 #include "common/verdict.h"
 
+#include <algorithm>
+
 #include "check/compare.h"
 #include "support/error.h"
 
 namespace satura::tool {
+namespace {
 
-Verdict check_modules(const Module& original, const Module& changed, uint32_t effort, uint32_t seed) {
-  constexpr uint32_t kRuns = 400;
-  constexpr uint64_t kMostSteps = 500'000, kStepBudget = 2'000'000;
-  Comparison found;
-  try {
-    found = compare_modules(original, changed,
-                            {.runs = kRuns * effort,
-                             .first_seed = seed,
-                             .most_steps = kMostSteps * effort,
-                             .step_budget = kStepBudget * effort,
-                             .estimates_rounding = true});
-  } catch (const Unsupported& error) {
-    return {Verdict::cannot_tell, format("cannot tell: {}", error.what())};
+constexpr uint32_t kRuns = 400, kGuidedRuns = 4000, kExtraRounds = 2;
+constexpr uint64_t kMostSteps = 500'000, kStepBudget = 2'000'000;
+// With less of either module reached, finding no difference says too little.
+constexpr uint32_t kEnoughPercent = 80;
+
+std::string describe_reach(const check::Reach& reach, std::string_view code) {
+  return format("{}% of {} ({} of {} instructions)", reach.percent(), code, reach.reached,
+                reach.instructions);
+}
+
+std::string describe_missed(const check::Comparison& found) {
+  const auto describe = [](const check::Reach& reach, std::string_view module) {
+    const uint32_t count = reach.instructions - reach.reached;
+    return format("{} instruction{} of the {} ({})", count, count == 1 ? "" : "s", module, reach.missed);
+  };
+  std::string text;
+  if (!found.original.missed.empty()) text = describe(found.original, "original");
+  if (!found.changed.missed.empty())
+    text += (text.empty() ? "" : " and ") + describe(found.changed, "changed module");
+  return text.empty() ? text : "the runs missed " + text;
+}
+
+Verdict judge(const check::Comparison& found) {
+  if (!found.difference.empty())
+    return {.kind = Verdict::different, .text = "different: " + found.difference};
+  if (found.runs == 0) return {.text = "cannot tell: there is no function to run"};
+  if (!found.unsettled.empty()) return {.text = "cannot tell: " + found.unsettled.front()};
+
+  const std::string missed = describe_missed(found);
+  std::string notes = missed.empty() ? "" : "\n" + missed;
+  if (found.conclusive_runs < found.runs) {
+    notes += format("\n{} more could not be compared; in the last, {}", found.runs - found.conclusive_runs,
+                    found.last_obstacle);
   }
-  if (!found.difference.empty()) return {Verdict::different, "different: " + found.difference};
-  if (found.runs == 0) return {Verdict::cannot_tell, "cannot tell: there is no function to run"};
-  if (!found.unsettled.empty()) return {Verdict::cannot_tell, "cannot tell: " + found.unsettled.front()};
-  const uint64_t percent =
-      found.instructions == 0 ? 100 : uint64_t{100} * found.instructions_reached / found.instructions;
-  std::string text =
-      format("no difference found in {} runs, which reached {}% of the code ({} of {} instructions)\n",
-             found.conclusive_runs, percent, found.instructions_reached, found.instructions);
-  if (found.conclusive_runs < found.runs)
-    text += format("{} more could not be compared; in the last, {}\n", found.runs - found.conclusive_runs,
-                   found.last_obstacle);
-  return {Verdict::no_difference, text + "This is a test, not a proof."};
+  for (const auto& [reach, code] :
+       {std::pair(&found.original, "the code"), {&found.changed, "the changed module"}}) {
+    if (reach->percent() >= kEnoughPercent) continue;
+    return {.text = format("cannot tell: {} runs reached only {}{}", found.conclusive_runs,
+                           describe_reach(*reach, code), notes),
+            .missed = missed};
+  }
+  return {.kind = Verdict::no_difference,
+          .text = format("no difference found in {} runs, which reached {}{}\nThis is a test, not a proof.",
+                         found.conclusive_runs, describe_reach(found.original, "the code"), notes),
+          .missed = missed};
+}
+
+}  // namespace
+
+Verdict check_modules(const Module& original, const Module& changed, const CheckOptions& options) {
+  const uint32_t effort = options.effort;
+  try {
+    return judge(check::compare_modules(
+        original, changed,
+        {.runs = kRuns * effort,
+         .guided_runs = kGuidedRuns * effort,
+         .first_seed = options.seed,
+         .most_steps = kMostSteps * effort,
+         .step_budget = kStepBudget * effort,
+         .extra_rounds = kExtraRounds,
+         .placement = options.are_both_spirv ? check::Placement::as_written : check::Placement::floating,
+         .estimates_rounding = true}));
+  } catch (const Unsupported& error) {
+    return {.text = format("cannot tell: {}", error.what())};
+  }
 }
 
 }  // namespace satura::tool

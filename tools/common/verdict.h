@@ -14,9 +14,16 @@ struct Verdict {
 
   Kind kind = cannot_tell;
   std::string text;
+  std::string missed;  // One line on the code that no run reached. Empty if there is none.
 };
 
-// `effort` multiplies the runs and the steps, and `seed` picks other inputs.
-Verdict check_modules(const Module& original, const Module& changed, uint32_t effort = 1, uint32_t seed = 0);
+struct CheckOptions {
+  uint32_t effort = 1;  // Multiplies the runs and the steps.
+  uint32_t seed = 0;    // Picks other inputs.
+  // Only then does each instruction have a place of its own to run in.
+  bool are_both_spirv = false;
+};
+
+Verdict check_modules(const Module& original, const Module& changed, const CheckOptions& options);
 
 }  // namespace satura::tool

@@ -27,8 +27,9 @@ Usage: satura print [FLAGS] [INPUT]
   INPUT        A binary module or IR text. None or - is standard input.
   explain      List each expression that changes, the rules that did it, and what stood in the way.
   --html FILE  Write that as a page, with both versions and pictures of the e-graph.
-  check        Run two modules on the same inputs. The exit status is 0 if no difference is found,
-               1 if one is, 2 for a bad file, and 3 if satura cannot tell.
+  check        Run two modules on the same inputs, or the .spv files of two folders in pairs. The exit
+               status is 0 if no difference is found, 1 if one is, 2 for a bad file, and 3 if satura
+               cannot tell, as when it reaches too little of the code.
   --effort N   Try N times as many inputs, for N times as long.
   --seed N     Start with other inputs.
   batch        Optimize every .spv file under DIR into the same place under OUT.

@@ -9,7 +9,6 @@
 #include "common/load.h"
 #include "common/module_file.h"
 #include "common/system.h"
-#include "common/verdict.h"
 #include "explain/recorder.h"
 #include "support/error.h"
 #include "support/invalid_options.h"
@@ -29,11 +28,6 @@ int reporting_failure(int failure_status, Work work) {
     report_failure(place, error);
   }
   return failure_status;
-}
-
-Module load(const std::string& path, const Options& options, std::string& place) {
-  place = input_name(path);
-  return load_module(read_file(path), place, options);
 }
 
 // Only the reader of SPIR-V gives constants their values.
@@ -93,22 +87,6 @@ int run(const ExplainCommand& command) {
     explanation.after = print_module(module);
     write(command.page, to_html(explanation, input_name(command.input)), place);
     return 0;
-  });
-}
-
-int run(const CheckCommand& command) {
-  return reporting_failure(CheckCommand::kTrouble, [&](std::string& place) {
-    Verdict verdict;
-    try {
-      const Module original = load(command.original, {.level = Level::none}, place);
-      const Module changed = load(command.changed, {.level = Level::none}, place);
-      place.clear();
-      verdict = check_modules(original, changed, command.effort, command.seed);
-    } catch (const Unsupported& error) {
-      verdict = {Verdict::cannot_tell, format("cannot tell: {}: {}", place, error.what())};
-    }
-    write("-", verdict.text + "\n", place);
-    return int{verdict.kind};
   });
 }
 

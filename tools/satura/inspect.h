@@ -7,6 +7,5 @@ namespace satura::tool {
 
 int run(const PrintCommand& command);
 int run(const ExplainCommand& command);
-int run(const CheckCommand& command);
 
 }  // namespace satura::tool

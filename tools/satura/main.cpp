@@ -1,5 +1,6 @@
 #include "common/system.h"
 #include "satura/batch.h"
+#include "satura/check_command.h"
 #include "satura/commands.h"
 #include "satura/inspect.h"
 #include "satura/prove_command.h"

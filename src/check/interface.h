@@ -1,0 +1,15 @@
+// Compares what a pipeline sees of two modules without running them: execution modes, the types and
+// qualifiers of inputs and outputs, the kinds and formats of descriptors, and the strides and matrix layouts
+// in buffers.
+#pragma once
+
+#include <string>
+
+#include "check/program.h"
+
+namespace satura::check {
+
+// The first difference, or nothing. What the changed module does not use may be gone, or differ.
+std::string interface_difference(const Program& original, const Program& changed);
+
+}  // namespace satura::check

@@ -1,0 +1,140 @@
+#include "satura/check_command.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <filesystem>
+#include <future>
+#include <set>
+#include <thread>
+
+#include "common/load.h"
+#include "common/module_file.h"
+#include "common/system.h"
+#include "common/verdict.h"
+#include "support/error.h"
+#include "support/printable.h"
+
+namespace satura::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Outcome {
+  int status = CheckCommand::kTrouble;
+  std::string text;  // A verdict, or an error.
+};
+
+Outcome check_files(const std::string& original_path, const std::string& changed_path,
+                    const CheckCommand& command) {
+  std::string place;
+  bool are_both_spirv = true;
+  const auto load = [&](const std::string& path) {
+    place = input_name(path);
+    const std::string bytes = read_file(path);
+    are_both_spirv &= is_spirv(bytes);
+    return load_module(bytes, place, {.level = Level::none});
+  };
+  try {
+    const Module original = load(original_path), changed = load(changed_path);
+    place.clear();
+    const Verdict verdict =
+        check_modules(original, changed,
+                      {.effort = command.effort, .seed = command.seed, .are_both_spirv = are_both_spirv});
+    return {.status = verdict.kind, .text = verdict.text};
+  } catch (const Unsupported& error) {
+    return {.status = Verdict::cannot_tell, .text = format("cannot tell: {}: {}", place, error.what())};
+  } catch (const std::exception& error) {
+    return {.text = describe_failure(place, error)};
+  }
+}
+
+void show(const Outcome& outcome, const std::string& heading) {
+  if (outcome.status == CheckCommand::kTrouble) return report("error", outcome.text);
+  write_file("-", printable(heading) + printable_lines(outcome.text) + "\n");
+}
+
+// The other folder may lie inside this one, as the output of `satura batch` may.
+std::set<fs::path> modules_under(const fs::path& folder, const fs::path& other) {
+  std::set<fs::path> paths;
+  std::set<fs::path> entered = {fs::canonical(folder), fs::canonical(other)};
+  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink);
+       entry != fs::recursive_directory_iterator(); ++entry) {
+    if (entry->is_directory()) {
+      if (!entered.insert(fs::canonical(*entry)).second) entry.disable_recursion_pending();
+    } else if (entry->path().extension() == ".spv") {
+      paths.insert(entry->path().lexically_relative(folder));
+    }
+  }
+  return paths;
+}
+
+int check_folders(const CheckCommand& command) {
+  const fs::path original = command.original, changed = command.changed;
+  const std::set<fs::path> own = modules_under(original, changed), others = modules_under(changed, original);
+  if (own.empty()) fail<std::runtime_error>("{}: there is no .spv file in it", command.original);
+  const std::vector<fs::path> paths(own.begin(), own.end());
+
+  std::vector<std::promise<Outcome>> promises(paths.size());
+  std::vector<std::future<Outcome>> outcomes;
+  outcomes.reserve(paths.size());
+  for (std::promise<Outcome>& promise : promises) outcomes.push_back(promise.get_future());
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    for (size_t i = next++; i < paths.size(); i = next++) {
+      promises[i].set_value(
+          others.contains(paths[i])
+              ? check_files((original / paths[i]).string(), (changed / paths[i]).string(), command)
+              : Outcome{.status = Verdict::different,
+                        .text = "different: it is missing from " + command.changed});
+    }
+  };
+  std::vector<std::future<void>> workers(
+      std::clamp<size_t>(std::thread::hardware_concurrency(), 1, paths.size()));
+  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+
+  std::array<size_t, 4> counts{};  // By status.
+  for (size_t i = 0; i < paths.size(); ++i) {
+    Outcome outcome = outcomes[i].get();
+    ++counts[outcome.status];
+    // The last line is the same for all that pass.
+    if (outcome.status == Verdict::no_difference) outcome.text.erase(outcome.text.rfind('\n'));
+    show(outcome, paths[i].generic_string() + ": ");
+  }
+  for (const fs::path& path : others) {
+    if (!own.contains(path))
+      report("warning", format("{} has no original, and is not checked", (changed / path).string()));
+  }
+  write_file(
+      "-",
+      format("{} module{}: {} with no difference found, {} different, {} without a verdict, {} unreadable\n",
+             paths.size(), paths.size() == 1 ? "" : "s", counts[Verdict::no_difference],
+             counts[Verdict::different], counts[Verdict::cannot_tell], counts[CheckCommand::kTrouble]));
+  for (const int status : {int{Verdict::different}, CheckCommand::kTrouble, int{Verdict::cannot_tell}}) {
+    if (counts[status] != 0) return status;
+  }
+  return Verdict::no_difference;
+}
+
+}  // namespace
+
+int run(const CheckCommand& command) {
+  try {
+    std::error_code ignored;
+    const bool is_folder = fs::is_directory(command.original, ignored);
+    if (is_folder != fs::is_directory(command.changed, ignored)) {
+      fail<std::runtime_error>("{} is a folder, but {} is not",
+                               is_folder ? command.original : command.changed,
+                               is_folder ? command.changed : command.original);
+    }
+    if (is_folder) return check_folders(command);
+    const Outcome outcome = check_files(command.original, command.changed, command);
+    show(outcome, "");
+    return outcome.status;
+  } catch (const std::exception& error) {
+    report_failure("", error);
+    return CheckCommand::kTrouble;
+  }
+}
+
+}  // namespace satura::tool
