@@ -26,20 +26,30 @@ class Prover {
   Prover(const RuleTables& tables, unsigned seconds) : tables_(tables), solver_(context_, seconds) {}
 
   Finding prove(const Rule& rule) {
+    std::vector<Instance> instances;
+    Finding finding;
     try {
-      return prove(instances_of(module_, tables_, rule));
+      instances = instances_of(module_, tables_, rule);
+      finding = prove(instances);
     } catch (const Unsupported& error) {
-      return {Verdict::unknown, error.what()};
+      finding = {Verdict::unknown, error.what()};
     } catch (const z3::exception& error) {
-      return {Verdict::unknown, format("the solver failed: {}", error.msg())};
+      finding = {Verdict::unknown, format("the solver failed: {}", error.msg())};
     }
+    if (finding.verdict == Verdict::refuted || instances.empty() || !is_over_reals(instances)) return finding;
+    const std::string found = sample_special_values(instances);
+    if (found.empty()) return finding;
+    return {Verdict::refuted, found + "\nto round differently is not enough; it may need nnan, ninf or nsz"};
   }
 
  private:
+  static bool is_over_reals(const std::vector<Instance>& instances) {
+    return instances[0].freedoms.has_any(flag::kInexact);
+  }
+
   Finding prove(const std::vector<Instance>& instances) {
     if (instances.empty())
       return {Verdict::unknown, "it never applies: the types of its two sides never fit"};
-    const bool is_over_reals = instances[0].freedoms.has_any(flag::kInexact);
     for (const Instance& instance : instances) {
       Finding finding = prove(instance);
       if (finding.verdict == Verdict::unknown) {
@@ -53,11 +63,9 @@ class Prover {
       }
       if (finding.verdict > Verdict::over_the_reals) return finding;
     }
-    if (std::string found = is_over_reals ? sample_special_values(instances) : ""; !found.empty())
-      return {Verdict::refuted, found + "\nit holds over the reals, so it may need nnan, ninf or nsz"};
     if (!can_apply(instances))
       return {Verdict::unknown, "it never applies: its condition cannot hold where its pattern is defined"};
-    return {is_over_reals ? Verdict::over_the_reals : Verdict::exact};
+    return {is_over_reals(instances) ? Verdict::over_the_reals : Verdict::exact};
   }
 
   Finding prove(const Instance& instance) {

@@ -11,7 +11,7 @@
 namespace satura {
 
 std::vector<std::string> RuleSet::load(std::string_view file_name, std::string_view text) {
-  if (file_name.ends_with(".py")) return load_nir(RuleSource(file_name, text));
+  if (file_name.ends_with(".py") || file_name.ends_with(".PY")) return load_nir(RuleSource(file_name, text));
   load_rules(file_name, text);
   return {};
 }

@@ -25,7 +25,7 @@ TEST(Prover, RefutesEachPlantedRuleWithValues) {
   RuleSet rules;
   rules.load("planted.rules", read_text(source_dir() / "tests/prove/planted.rules"));
   const std::vector<Proof> proofs = prove_rules(rules.tables(), {600});
-  EXPECT_EQ(proofs.size(), 31U);
+  EXPECT_EQ(proofs.size(), 32U);
   for (const Proof& proof : proofs) {
     EXPECT_EQ(proof.verdict, Verdict::refuted) << proof.name << ": " << proof.detail;
     EXPECT_THAT(proof.detail, HasSubstr("the pattern gives")) << proof.name;

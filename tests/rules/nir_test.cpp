@@ -146,10 +146,10 @@ TEST(NirNotation, ReportsWhatOnlyRunningWouldTell) {
 
 TEST(NirNotation, NamesTheEntriesOfOneLineApart) {
   RuleSet rules;
-  rules.load("opt.py", "e = (('iadd', a, 0), a)\rr = [e, e, e]");
+  rules.load("opt.PY", "e = (('iadd', a, 0), a)\rr = [e, e, e]");
   std::vector<std::string_view> names;
   for (const Rule& rule : rules.tables().rules) names.push_back(rule.name);
-  EXPECT_THAT(names, ElementsAre("opt.py:2", "opt.py:2.2", "opt.py:2.3"));
+  EXPECT_THAT(names, ElementsAre("opt.PY:2", "opt.PY:2.2", "opt.PY:2.3"));
 }
 
 TEST(NirNotation, AnEntryThatGivesItsOwnPatternIsNoLoop) {
