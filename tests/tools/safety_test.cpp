@@ -148,10 +148,8 @@ TEST_F(Safety, AFlagThatOnlyForbidsTurnsNothingOn) {
   const Words stripped = optimize(example(), {.level = Level::copy, .strip_debug = true}).words;
   for (const std::string flag :
        {"--exact", "--invariant-position", "--disable-rule fmul_one", "--rewrite-limit 0"}) {
-    ASSERT_EQ(
-        shell("satura-opt in/x.spv -o a.spv " + flag + " && satura-opt --strip-debug a.spv -o b.spv " + flag)
-            .status,
-        0);
+    ASSERT_EQ(shell("satura-opt in/x.spv -o a.spv " + flag).status, 0);
+    ASSERT_EQ(shell("satura-opt --strip-debug in/x.spv -o b.spv " + flag).status, 0);
     EXPECT_TRUE(is_intact("a.spv")) << flag;
     EXPECT_TRUE(read_words(scratch_ / "b.spv") == stripped) << flag;
   }

@@ -175,6 +175,7 @@ int run(const BatchCommand& command) {
     if (!place.empty()) write_with_folders(plan.marker, "");
 
     std::vector<Job> jobs;
+    jobs.reserve(plan.modules.size());
     for (const PlannedModule& module : plan.modules)
       jobs.push_back({.path = module.path, .bytes_before = module.bytes, .error = module.error});
     run_jobs(command, jobs);
