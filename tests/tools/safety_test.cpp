@@ -111,6 +111,14 @@ TEST_F(Safety, BatchNamesEachModuleThatItLeavesOut) {
                     HasSubstr("in/out/x.spv: left out"), Not(HasSubstr("notes")), Not(HasSubstr("SKY"))));
 }
 
+TEST_F(Safety, CheckNamesEachModuleThatItLeavesOut) {
+  for (const char* name : {"a/SKY.SPV", "a/blur.bin", "b/SKY.SPV"}) put(name);
+  ASSERT_EQ(mkfifo((scratch_ / "a/pipe.spv").c_str(), 0600), 0);
+  const Finished finished = shell("timeout 600 satura check a b");
+  EXPECT_THAT(finished.out, HasSubstr("SKY.SPV: "));
+  EXPECT_THAT(finished.err, AllOf(HasSubstr("a/blur.bin: left out"), HasSubstr("a/pipe.spv: left out")));
+}
+
 TEST_F(Safety, BatchDoesNotWaitOnANamedPipe) {
   put("in/y.spv");
   fs::create_directory(scratch_ / "out");

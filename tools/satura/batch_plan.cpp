@@ -1,12 +1,11 @@
 #include "satura/batch_plan.h"
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
-#include <fstream>
 #include <map>
 
 #include "common/inputs.h"
 #include "common/module_file.h"
+#include "satura/folder_entries.h"
 #include "support/error.h"
 #include "support/printable.h"
 
@@ -26,17 +25,6 @@ fs::path resolved(const fs::path& path) {
   std::error_code error;
   const fs::path real = fs::weakly_canonical(fs::absolute(path), error);
   return error ? path : real.has_filename() ? real : real.parent_path();
-}
-
-bool starts_as_module(const fs::path& file) {
-  std::string magic(sizeof(uint32_t), '\0');
-  return std::ifstream(file, std::ios::binary).read(magic.data(), std::ssize(magic)) && is_spirv(magic);
-}
-
-// Opening a named pipe would wait for its other end.
-bool is_special(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_other(path, ignored);
 }
 
 class Planner {
@@ -73,9 +61,9 @@ class Planner {
         leave_out(path, "links to folders are not followed");
       } else if (entry->is_directory(ignored)) {
         folders.push_back(path);
-      } else if (boost::iends_with(path.string(), ".spv")) {
+      } else if (has_module_name(path)) {
         plan_.modules.push_back({.path = path, .bytes = entry->file_size(ignored)});
-      } else if (entry->is_regular_file(ignored) && starts_as_module(*entry)) {
+      } else if (starts_as_module(*entry)) {
         leave_out(path, "it is a module, but its name does not end in .spv");
       }
     }
@@ -143,7 +131,7 @@ class Planner {
     const fs::path source = command_.input / path, target = command_.output / path;
     for (const fs::path& file :
          {source, target, command_.baseline.empty() ? source : command_.baseline / path}) {
-      if (is_special(file)) return about(file, "it is not a regular file");
+      if (is_special_file(file)) return about(file, "it is not a regular file");
     }
     if (is_in_place_) return "";
     const fs::path real = resolved(target);

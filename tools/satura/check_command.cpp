@@ -12,6 +12,7 @@
 #include "common/module_file.h"
 #include "common/system.h"
 #include "common/verdict.h"
+#include "satura/folder_entries.h"
 #include "support/error.h"
 #include "support/printable.h"
 
@@ -55,15 +56,26 @@ void show(const Outcome& outcome, const std::string& heading) {
 }
 
 // The other folder may lie inside this one, as the output of `satura batch` may.
-std::set<fs::path> modules_under(const fs::path& folder, const fs::path& other) {
+std::set<fs::path> modules_under(const fs::path& folder, const fs::path& other,
+                                 std::set<std::string>& warnings) {
   std::set<fs::path> paths;
-  std::set<fs::path> entered = {fs::canonical(folder), fs::canonical(other)};
+  std::set<fs::path> entered = {fs::canonical(folder)};
+  const auto leave_out = [&](const fs::path& path, std::string_view reason) {
+    warnings.insert(format("{}: left out: {}", printable(path.string()), reason));
+  };
   for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink);
        entry != fs::recursive_directory_iterator(); ++entry) {
     if (entry->is_directory()) {
-      if (!entered.insert(fs::canonical(*entry)).second) entry.disable_recursion_pending();
-    } else if (entry->path().extension() == ".spv") {
+      const bool is_other = fs::equivalent(*entry, other);
+      if (!is_other && entered.insert(fs::canonical(*entry)).second) continue;
+      entry.disable_recursion_pending();
+      if (!is_other) leave_out(*entry, "it is checked under another name");
+    } else if (has_module_name(*entry) && is_special_file(*entry)) {
+      leave_out(*entry, "it is not a regular file");
+    } else if (has_module_name(*entry)) {
       paths.insert(entry->path().lexically_relative(folder));
+    } else if (starts_as_module(*entry)) {
+      leave_out(*entry, "it is a module, but its name does not end in .spv");
     }
   }
   return paths;
@@ -71,7 +83,10 @@ std::set<fs::path> modules_under(const fs::path& folder, const fs::path& other) 
 
 int check_folders(const CheckCommand& command) {
   const fs::path original = command.original, changed = command.changed;
-  const std::set<fs::path> own = modules_under(original, changed), others = modules_under(changed, original);
+  std::set<std::string> warnings;
+  const std::set<fs::path> own = modules_under(original, changed, warnings);
+  const std::set<fs::path> others = modules_under(changed, original, warnings);
+  for (const std::string& warning : warnings) report("warning", warning);
   if (own.empty()) fail<std::runtime_error>("{}: there is no .spv file in it", command.original);
   const std::vector<fs::path> paths(own.begin(), own.end());
 

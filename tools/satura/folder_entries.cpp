@@ -1,0 +1,24 @@
+#include "satura/folder_entries.h"
+
+#include <boost/algorithm/string/predicate.hpp>
+#include <fstream>
+
+#include "common/module_file.h"
+
+namespace satura::tool {
+
+bool has_module_name(const std::filesystem::path& path) { return boost::iends_with(path.string(), ".spv"); }
+
+bool starts_as_module(const std::filesystem::path& path) {
+  std::error_code ignored;
+  std::string magic(sizeof(uint32_t), '\0');
+  return is_regular_file(path, ignored) &&
+         std::ifstream(path, std::ios::binary).read(magic.data(), std::ssize(magic)) && is_spirv(magic);
+}
+
+bool is_special_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return is_other(path, ignored);
+}
+
+}  // namespace satura::tool
