@@ -63,9 +63,10 @@ Value RandomValues::constant(Type type) {
     if (info.sort == Sort::floating) {
       lanes.push_back(encode_float(number / 500.0 - 4, info.bits));
     } else {
-      lanes.push_back(
-          (number % 2 == 0 ? number / 2 % 10 : edge_value(info.sort, info.bits, scramble(0, number))) &
-          low_mask(info.bits));
+      lanes.push_back((number % 2 == 0
+                           ? number / 2 % 10
+                           : check::edge_value(info.sort, info.bits, check::scramble(0, number))) &
+                      low_mask(info.bits));
     }
   }
   return add({.op = Op::constant, .type = type, .imm = module_.globals.numeric(type, lanes).index});
