@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 #include <string>
 
@@ -21,8 +22,6 @@
 namespace satura::test {
 namespace {
 
-constexpr CompareOptions kRuns{.runs = 8};
-
 struct Setting {
   const char* name;
   Level level;
@@ -40,13 +39,18 @@ constexpr std::array kSettings = {Setting{"O0", Level::none},
                                   Setting{"O3", Level::thorough, false, 3},
                                   Setting{"OutOfSsa", Level::simplify, true, 2}};
 
-std::string difference(const Module& before, const Module& after) {
-  const std::string text = compare_modules(before, after, kRuns).difference;
+std::string difference(const Module& before, const Module& after,
+                       check::Placement placement = check::Placement::floating) {
+  const std::string text =
+      check::compare_modules(before, after, {.runs = 8, .guided_runs = 4, .placement = placement}).difference;
   return text.empty() ? text : "results differ\n" + text + "\nThe program became:\n" + print_module(after);
 }
 
 void optimize(Module& module, const Setting& setting) {
-  run_pipeline(module, {.level = setting.level, .verify_each_pass = true, .out_of_ssa = setting.out_of_ssa});
+  run_pipeline(module, {.level = setting.level,
+                        .verify_each_pass = true,
+                        .out_of_ssa = setting.out_of_ssa,
+                        .drops_members = true});
 }
 
 std::vector<uint32_t> write(Module& module, const Setting& setting) {
@@ -75,6 +79,39 @@ bool has_phi(std::span<const uint32_t> words) {
   return false;
 }
 
+// Whether an instruction that needs other invocations stands in a continue construct that several branches
+// enter. SPIR-V does not promise that they reconverge there, though the interpreter lets them.
+bool meets_in_continue_construct(std::span<const uint32_t> words) {
+  std::map<uint32_t, uint32_t> entries,
+      headers;                 // Both by label: the branches to it, and whose continue target it is.
+  std::vector<uint32_t> open;  // The headers of such constructs around the current block.
+  uint32_t block = 0;
+  for (size_t i = 5; i < words.size(); i += words[i] >> spv::WordCountShift) {
+    const std::span<const uint32_t> operands = words.subspan(i + 1, (words[i] >> spv::WordCountShift) - 1);
+    const auto branch_to = [&](uint32_t label) {
+      ++entries[label];
+      if (!open.empty() && open.back() == label) open.pop_back();
+    };
+    switch (words[i] & spv::OpCodeMask) {
+      case spv::OpLabel:
+        block = operands[0];
+        if (headers.contains(block) && entries[block] > 1) open.push_back(headers[block]);
+        break;
+      case spv::OpLoopMerge: headers[operands[1]] = block; break;
+      case spv::OpBranch: branch_to(operands[0]); break;
+      case spv::OpBranchConditional: std::ranges::for_each(operands.subspan(1, 2), branch_to); break;
+      case spv::OpControlBarrier:
+      case spv::OpGroupNonUniformBroadcastFirst:
+      case spv::OpImageSampleImplicitLod:
+      case spv::OpDPdx:
+        if (!open.empty()) return true;
+        break;
+      default: break;
+    }
+  }
+  return false;
+}
+
 TEST(RandomPrograms, AreValidUseEveryOpAndMostlyRunToTheirEnd) {
   std::set<Op> ops;
   uint32_t runs = 0, conclusive_runs = 0;
@@ -86,7 +123,8 @@ TEST(RandomPrograms, AreValidUseEveryOpAndMostlyRunToTheirEnd) {
       const Body& body = module.functions[function].body;
       for (const Value value : body.values()) ops.insert(body[value].op);
     }
-    const Comparison comparison = compare_modules(module, module, {.runs = 4});
+    const check::Comparison comparison =
+        check::compare_modules(module, module, {.runs = 4, .guided_runs = 0});
     ASSERT_EQ(comparison.difference, "");
     runs += comparison.runs;
     conclusive_runs += comparison.conclusive_runs;
@@ -122,6 +160,8 @@ TEST_P(AtLevel, ResultsSurviveOptimizingWritingAndReading) {
     optimize(module, GetParam());
     const std::vector<uint32_t> words = write(module, GetParam());
     if (GetParam().out_of_ssa && has_phi(words)) return std::string("a phi is left");
+    if (meets_in_continue_construct(words))
+      return "it needs its neighbours in a continue construct\n" + disassemble(words);
     std::string text = difference(original, read_spirv(words));
     if (text.empty()) return text;
     Module unwritten = make().module;
@@ -132,12 +172,14 @@ TEST_P(AtLevel, ResultsSurviveOptimizingWritingAndReading) {
 }
 
 // What the writer makes of a program has other shapes than the program, and is what a second tool would see.
+// Here both modules are SPIR-V, so each instruction runs where it stands.
 TEST_P(AtLevel, ResultsSurviveASecondRound) {
   check_programs(count(150, 20'000), [](const ProgramMaker& make) {
     Module module = make().module;
     const std::vector<uint32_t> words = write(module, kSettings[0]);
     Module again = read_spirv(words);
-    return difference(read_spirv(words), read_spirv(optimize_and_write(again, GetParam())));
+    return difference(read_spirv(words), read_spirv(optimize_and_write(again, GetParam())),
+                      check::Placement::as_written);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/inputs.h"
+#include "ir/opaque_types.h"
 #include "rules/licence.h"
 #include "rules/match.h"
 #include "support/bits.h"
@@ -15,7 +16,8 @@ Value RandomValues::add(const Inst& inst, std::span<const Value> args) {
   uint32_t depth = inst.is_pinned() ? depth_ : 0;
   for (const Value arg : args) depth = std::max(depth, depths_[arg]);
   depths_.grow_to(value) = depth;
-  if (inst.type && !is_leaf(inst.op) && type_of(value).kind != TypeKind::pointer)
+  if (inst.type && !is_leaf(inst.op) && is_plain_data(module_.types, inst.type) &&
+      type_of(value).kind != TypeKind::pointer)
     visible_.push_back({value, depth});
   return value;
 }
@@ -25,12 +27,18 @@ void RandomValues::close_region() {
   --depth_;
 }
 
+Flags RandomValues::precision_for(const TypeInfo& result) {
+  if (palette_.precision != Precision::many_relaxed || result.bits != 32 || !choices_.one_in(5)) return {};
+  return result.sort == Sort::integer && choices_.one_in(2) ? flag::kRelaxed | flag::kSigned : flag::kRelaxed;
+}
+
 Flags RandomValues::flags_for(Op op, const TypeInfo& operand, const TypeInfo& result) {
-  const Flags guard = has(op, kTraps) ? flag::kGuarded : Flags();
-  if (operand.sort != Sort::floating && result.sort != Sort::floating) return guard;
+  Flags flags = (has(op, kTraps) ? flag::kGuarded : Flags()) | precision_for(result);
+  if (has(op, kUnsigned)) flags -= flag::kSigned;
+  if (operand.sort != Sort::floating && result.sort != Sort::floating) return flags;
   const bool is_free =
       palette_.floats == Floats::free || (palette_.floats == Floats::mixed && !choices_.one_in(8));
-  return guard | (is_free ? flag::kFloatFreedoms : flag::kPrecise);
+  return flags | (is_free ? flag::kFloatFreedoms : flag::kPrecise);
 }
 
 Value RandomValues::apply(Op op, std::initializer_list<Value> args, Type wanted) {
@@ -172,15 +180,31 @@ Value RandomValues::shuffle(Type type) {
   return add({.op = Op::swizzle, .type = type, .imm = map.bits()}, args);
 }
 
-Value RandomValues::lane_by_lane() {
-  const Type type = module_.types.with_lanes(palette_.numbers[0], 2 + choices_.below(3));
-  const Value source = apply(Op::ixor, {pick(type), pick(type)});
-  const Op op = choices_.among({Op::iadd, Op::isub, Op::umin});
+// The other operands are of any precision, and some are constants that 16 bits cannot hold.
+Value RandomValues::lane_by_lane(Value integer) {
+  const bool is_float = palette_.floats != Floats::none && choices_.one_in(2);
+  const Type lane = module_.types.numeric(is_float ? Sort::floating : Sort::integer, 32);
+  const Type type = module_.types.with_lanes(lane, 2 + choices_.below(3));
+  const Op product = is_float ? Op::fmul : Op::imul;
+  const Value source = apply(is_float ? Op::fsub : Op::ixor, {convert(integer, type), pick(type)});
+  const Op op =
+      is_float ? choices_.among({Op::fadd, Op::fmul}) : choices_.among({Op::iadd, Op::isub, Op::umin});
+  const auto other = [&] {
+    if (choices_.one_in(2)) return splat(lane, 100000.5);
+    const Value operand = pick(lane);
+    if (palette_.precision == Precision::full || choices_.one_in(8)) return operand;
+    const Value square = apply(product, {operand, operand});
+    body_.edit(square).flags |= flag::kRelaxed;
+    return square;
+  };
+  const bool is_in_order = choices_.one_in(2);
   std::vector<Value> lanes;
-  while (lanes.size() < module_.types[type].lanes)
-    lanes.push_back(
-        apply(choices_.one_in(6) ? Op::imul : op, {with_lanes(source, 1), pick(palette_.numbers[0])}));
-  return apply(Op::imul, {add({.op = Op::swizzle, .type = type}, lanes), source});
+  for (uint32_t i = 0; i < module_.types[type].lanes; ++i) {
+    const Value own =
+        is_in_order ? add({.op = Op::swizzle, .type = lane, .imm = i}, {source}) : with_lanes(source, 1);
+    lanes.push_back(apply(choices_.one_in(6) ? product : op, {own, other()}));
+  }
+  return apply(product, {add({.op = Op::swizzle, .type = type}, lanes), source});
 }
 
 Value RandomValues::take_apart() {

@@ -13,9 +13,14 @@ namespace satura::test {
 
 enum class Floats : uint8_t { none, precise, free, mixed };
 
+// A branch on a relaxed value leaves nothing to compare at 16 bits, so some programs have only a few.
+enum class Precision : uint8_t { full, few_relaxed, many_relaxed };
+
 // What all functions of a program draw from.
 struct Palette {
   Floats floats = Floats::none;
+  Precision precision = Precision::full;
+  bool has_volatile = false;
   std::vector<Type> numbers;     // Scalars and vectors. The first is i32.
   std::vector<Type> aggregates;  // Without a layout.
 };
@@ -43,8 +48,8 @@ class RandomValues {
   Value index(uint32_t bound);
   Value latest_number();
   Value convert(Value number, Type type);
-  // A vector whose lanes are computed one by one, mostly by one op.
-  Value lane_by_lane();
+  // A vector whose lanes are computed one by one, mostly by one op, from that and other values.
+  Value lane_by_lane(Value integer);
   // Adds an expression.
   void grow();
 
@@ -58,6 +63,7 @@ class RandomValues {
 
   Value apply(Op op, std::span<const Value> args, Type wanted);
   Flags flags_for(Op op, const TypeInfo& operand, const TypeInfo& result);
+  Flags precision_for(const TypeInfo& result);
   Value constant(Type type);
   Value with_lanes(Value value, uint32_t lanes);
   Value shuffle(Type type);
