@@ -284,9 +284,10 @@ void Invocation::carried(Value value) {
            layout_[type_of(inst.arg(i))].cells == layout_[inst.type].cells &&
            module_.types[type_of(inst.arg(i))].kind == module_.types[inst.type].kind;
   };
-  // An optimizer turns the first two into and out of plain moves.
+  // An optimizer turns these into and out of plain moves.
   const uint32_t opcode = form.inst.opcode;
-  if (opcode == spv::OpCopyLogical && is_like_result(0)) return copy(inst.arg(0), value);
+  if ((opcode == spv::OpCopyLogical || opcode == spv::OpExpectKHR) && is_like_result(0))
+    return copy(inst.arg(0), value);
   if (opcode == spv::OpSelect && is_like_result(1) && is_like_result(2) && cells(inst.arg(0)).size() == 1) {
     const Cell condition = cells(inst.arg(0))[0];
     const Value chosen = inst.arg(condition.bits != 0 ? 1 : 2);

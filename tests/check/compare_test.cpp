@@ -172,6 +172,11 @@ TEST(Compare, UnknownInstructionsAreFunctionsOfTheirOperands) {
   EXPECT_TRUE(may_become("%d: f32 = OpDPdx %x", "", "void"));
 }
 
+TEST(Compare, AHintOfWhatToExpectGivesItsOperand) {
+  EXPECT_TRUE(may_become("%r: bool = OpExpectKHR %c false", "%r = copy %c", "bool"));
+  EXPECT_TRUE(is_caught("%r: bool = OpExpectKHR %c false", "%r = copy false", "bool"));
+}
+
 // `%ok` guards a store. With no random run to speak of, only inputs drawn from the code get there.
 testing::AssertionResult is_reached(const std::string& guard) {
   const Comparison comparison =
