@@ -76,7 +76,8 @@ class Finder {
     const uint32_t storage = global.kind == GlobalKind::variable ? module_.types[global.type].storage : 0;
     const bool is_buffer = storage == spv::StorageClassUniform || storage == spv::StorageClassStorageBuffer ||
                            storage == spv::StorageClassPushConstant;
-    if (!is_buffer || global.is_kept) keep_reached(global.type);
+    if (!is_buffer || has_decoration(global.annotations, spv::DecorationLinkageAttributes))
+      keep_reached(global.type);
   }
 
   void note_instruction(const Body& body, const Inst& inst) {

@@ -58,7 +58,8 @@ TEST_F(Flags, KeepAndRemoveWhatSpirvOptDoes) {
   for (const Arguments& flags : std::vector<Arguments>{
            {},
            {"-O"},
-           {"-Os"},
+           {"-Os", "--eliminate-dead-members"},
+           {"--eliminate-dead-members"},
            {"-O", "--preserve-bindings"},
            {"--preserve-interface", "-O"},
            {"-O", "--preserve-spec-constants"},
@@ -76,6 +77,8 @@ TEST_F(Flags, KeepAndRemoveWhatSpirvOptDoes) {
         << testing::PrintToString(flags);
   }
 }
+
+TEST_F(Flags, NoLevelDropsUnusedMembers) { EXPECT_THAT(output({"-Os"}), HasSubstr("Offset 16")); }
 
 TEST_F(Flags, EachOfSpirvOptsIsDoneOrRefusedByName) {
   const std::string help = run_program({SATURA_SPIRV_OPT, "--help"}).out;
