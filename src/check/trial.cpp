@@ -1,6 +1,7 @@
 #include "check/trial.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "check/noise.h"
 #include "support/error.h"
