@@ -115,11 +115,23 @@ bool Guide::learn_threshold(const Run& run, const Decision& decision) {
   return has_proposed;
 }
 
+// With `x % (size / 16)` in its way, no run of small numbers gets anywhere. The inputs that get past are kept
+// by all the runs that are derived from them.
+void Guide::avoid_zero_divisor(const Run& run, const Decision& decision) {
+  constexpr uint8_t kMostRepairs = 12;
+  if (run.is_conclusive || decision.bound.bits != 0 || decision.operand.bits != 0) return;
+  uint8_t& repairs = repairs_[{decision.function, decision.instruction}];
+  if (repairs < kMostRepairs && propose(run, decision.operand, 1 + repairs % 2, std::nullopt)) ++repairs;
+}
+
 void Guide::learn(const Run& run) {
   const RunKind kind = !run.is_conclusive ? kInconclusive : run.inputs.overrides.empty() ? kRandom : kGuided;
   for (const Trace& trace : run.traces) {
     for (const Decision& decision : trace.decisions) {
-      if (decision.kind == Decision::hazard && !run.is_changed) continue;
+      if (decision.kind == Decision::hazard && !run.is_changed) {
+        avoid_zero_divisor(run, decision);
+        continue;
+      }
       if (decision.kind != Decision::branch && !wants_edges_) continue;
       const RunKind counted_as = decision.kind != Decision::branch && kind == kGuided ? kRandom : kind;
       uint8_t& tries =

@@ -49,10 +49,12 @@ class Guide {
 
   bool propose(const Run& run, const Cell& operand, uint64_t wanted, std::optional<Arm> arm);
   bool learn_branch(const Run& run, const Decision& decision, bool is_first);
+  void avoid_zero_divisor(const Run& run, const Decision& decision);
   bool learn_threshold(const Run& run, const Decision& decision);
 
   // How many runs each decision has been varied from: by module, instruction, number and kind of run.
   std::map<std::tuple<bool, FunctionId, Value, uint32_t, uint8_t>, uint8_t> tries_;
+  std::map<std::pair<FunctionId, Value>, uint8_t> repairs_;  // The same for the original's divisions by zero.
   std::deque<Proposal> to_new_code_;
   std::deque<Inputs> to_edges_;
   bool wants_edges_;  // Otherwise it only looks for new code.

@@ -197,6 +197,7 @@ TEST(Compare, WorksBackFromAComparisonToItsInputs) {
   EXPECT_TRUE(is_reached("%s = fmul %x, 0.5; %w: i32 = f2s %s; %ok = ieq %w, 4321"));
   EXPECT_TRUE(is_reached("%v = load @q; %ok = ieq %v, 555555"));
   EXPECT_TRUE(is_reached("%ok = ieq @n, 4242"));
+  EXPECT_TRUE(is_reached("%d = udiv @n, 1000; %m = umod 5, %d; %ok = copy true"));
   EXPECT_TRUE(
       is_reached("%a = ieq %i, 70001; %ok = if %a { %b = ieq %j, 90002; exit %b } else { exit false }"));
 }
