@@ -1,7 +1,6 @@
 #include "analysis/effects.h"
 
 #include "analysis/pointers.h"
-#include "ir/opaque_types.h"
 #include "ir/scalar.h"
 
 namespace satura {
@@ -23,9 +22,7 @@ Effects effects_of_load(const Module& module, const Body& body, const Inst& load
 
 }  // namespace
 
-Effects effects_of(const Module& module, const Body& body, const Inst& inst) {
-  const Effects declared = module.declared_effects(inst);
-  if (declared.empty()) return declared;
+Effects narrow_effects(const Module& module, const Body& body, const Inst& inst, Effects declared) {
   switch (inst.op) {
     case Op::udiv:
     case Op::umod: return is_safe_divisor(module, body, inst.arg(1), false) ? Effects() : declared;
@@ -36,12 +33,6 @@ Effects effects_of(const Module& module, const Body& body, const Inst& inst) {
     case Op::load: return effects_of_load(module, body, inst, declared);
     default: return declared;
   }
-}
-
-bool is_rematerialized(const Module& module, const Body& body, const Inst& inst) {
-  if (inst.op == Op::access) return !can_speculate(module, body, inst);
-  return inst.type && is_handle(module.types[inst.type]) && !has(inst.op, kPinned) && !is_leaf(inst.op) &&
-         effects_of(module, body, inst).has_only(effect::kTraps);
 }
 
 Effects find_effects(const Module& module, const Function& function) {

@@ -2,12 +2,19 @@
 #pragma once
 
 #include "ir/module.h"
+#include "ir/opaque_types.h"
 
 namespace satura {
 
+// For `effects_of`, and an instruction whose declared effects are not empty.
+Effects narrow_effects(const Module& module, const Body& body, const Inst& inst, Effects declared);
+
 // Its declared effects, less those that its operands rule out: a division by 3 cannot trap, and a uniform
 // never changes. `inst` need not be in the body, but its arguments are.
-Effects effects_of(const Module& module, const Body& body, const Inst& inst);
+inline Effects effects_of(const Module& module, const Body& body, const Inst& inst) {
+  const Effects declared = module.declared_effects(inst);
+  return declared.empty() ? declared : narrow_effects(module, body, inst, declared);
+}
 
 // Whether it may run where the program would not have run it.
 inline bool can_speculate(const Module& module, const Body& body, const Inst& inst) {
@@ -16,7 +23,11 @@ inline bool can_speculate(const Module& module, const Body& body, const Inst& in
 
 // Whether placement makes it again at its uses: SPIR-V wants an image or a sampler loaded in the block that
 // uses it, and an access chain that may be out of bounds is safe only under its user's guard.
-bool is_rematerialized(const Module& module, const Body& body, const Inst& inst);
+inline bool is_rematerialized(const Module& module, const Body& body, const Inst& inst) {
+  if (inst.op == Op::access) return !can_speculate(module, body, inst);
+  return !has(inst.op, kArithmetic | kPinned) && !is_leaf(inst.op) && inst.type &&
+         is_handle(module.types[inst.type]) && effects_of(module, body, inst).has_only(effect::kTraps);
+}
 
 // Whether it must be pinned where it stands. What does not is free to float.
 inline bool needs_guard(const Module& module, const Body& body, const Inst& inst) {

@@ -176,11 +176,7 @@ FloatFacts either(const FloatFacts& a, const FloatFacts& b) {
 
 FloatFacts at_any_precision(const FloatFacts& a) { return rounded(a, 16); }
 
-bool reads_float_facts(Op op) {
-  if (op >= Op::fadd && op <= Op::nclamp) return op != Op::frem && op != Op::fmod;
-  return op == Op::ffma || op == Op::fsqrt || op == Op::frsqrt || op == Op::fpow || op == Op::f2f ||
-         op == Op::dot;
-}
+bool reads_float_facts(Op op) { return has(op, kRanged) && info(op).result.sort == Sort::floating; }
 
 FloatFacts float_transfer(Op op, uint32_t bits, std::span<const FloatFacts> operands, bool is_square) {
   return reads_float_facts(op) ? rounded(unrounded(op, bits, operands, is_square), bits)

@@ -36,10 +36,7 @@ class IntegerTransfer {
  public:
   using Facts = IntegerFacts<Int>;
 
-  static bool covers(Op op) {
-    return (op >= Op::iadd && op <= Op::ubit_extract && op != Op::bit_reverse && op != Op::bit_insert) ||
-           op == Op::u2u || op == Op::s2s;
-  }
+  static bool covers(Op op) { return has(op, kRanged) && info(op).result.sort == Sort::integer; }
 
   // `op` is one that it covers, and `bits` is the width of the result.
   static Facts apply(Op op, uint32_t bits, std::span<const Facts> operands) {

@@ -19,8 +19,26 @@ struct Budget {
   uint32_t growth_percent;   // Of the arithmetic instructions, in one round.
 };
 
-constexpr Budget kUsualBudget{1, 16, 0, 12, 2, false, 1, 1, 256, 60};
-constexpr Budget kThoroughBudget{4, 64, 1, 24, 3, true, 2, 3, 1024, 100};
+constexpr Budget kUsualBudget{.rounds = 1,
+                              .nodes_per_value = 16,
+                              .generations = 0,
+                              .most_terms = 12,
+                              .shared_levels = 2,
+                              .regroups_subtrees = false,
+                              .lookahead = 1,
+                              .sweeps = 1,
+                              .steps_per_node = 256,
+                              .growth_percent = 60};
+constexpr Budget kThoroughBudget{.rounds = 4,
+                                 .nodes_per_value = 64,
+                                 .generations = 1,
+                                 .most_terms = 24,
+                                 .shared_levels = 3,
+                                 .regroups_subtrees = true,
+                                 .lookahead = 2,
+                                 .sweeps = 3,
+                                 .steps_per_node = 1024,
+                                 .growth_percent = 100};
 
 // A function of many instructions gets fewer rounds, so that no search takes many seconds.
 constexpr uint32_t rounds_for(const Budget& budget, uint32_t instructions) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/pointers.h"
+#include "ir/regions.h"
 #include "support/format.h"
 
 namespace satura {
@@ -32,15 +33,13 @@ Value store_in_the_way(const Module& module, const Body& body, const std::vector
 
 void find_in(const Module& module, const Body& body, std::vector<Obstacle>& obstacles) {
   std::vector<Value> accesses;  // Those that always come before this point.
-  std::vector<size_t> region_starts;
+  const RegionTree regions(body);
   for (const Value value : body.values()) {
     const Inst& inst = body[value];
     const auto note = [&](std::string cause) {
       obstacles.push_back({source_line(module, inst.origin), std::move(cause)});
     };
-    if (has(inst.op, kOpens)) region_starts.push_back(accesses.size());
-    if (has(inst.op, kArm) || inst.op == Op::end) accesses.resize(region_starts.back());
-    if (inst.op == Op::end) region_starts.pop_back();
+    while (!accesses.empty() && !regions.dominates(accesses.back(), value)) accesses.pop_back();
 
     if (could_be_regrouped(inst.op) && !inst.flags.has_any(flag::kInexact))
       note(

@@ -49,7 +49,10 @@ const Infix* infix_of(Op op) {
   return found != kInfixes.end() ? found : nullptr;
 }
 
-bool is_formula(Op op) { return is_arithmetic(op) || (op >= Op::copy && op <= Op::insert); }
+bool is_formula(Op op) {
+  return is_arithmetic(op) || op == Op::copy || op == Op::swizzle || op == Op::construct ||
+         op == Op::extract || op == Op::insert;
+}
 
 bool has_one_source(const Inst& inst) {
   return inst.op == Op::swizzle && std::ranges::count(inst.args(), inst.arg(0)) == inst.arg_count;

@@ -107,7 +107,7 @@ bool fits_special(Op op, const TypeInfo& operand, const TypeInfo& result) {
 
 constexpr std::array<OpInfo, kOpCount> kOpTable = {
 #define STRUCTURAL(identifier, text, op_traits) OpInfo{.name = (text), .traits = (op_traits)},
-#define ARITHMETIC(name, result, operands, traits, encoding, cost) \
+#define ARITHMETIC(name, result, operands, encoding, cost, traits) \
   arithmetic(#name, result, SHAPES operands, traits, encoding, cost),
 #include "ir/ops.def"
 };

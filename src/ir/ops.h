@@ -45,6 +45,7 @@ enum Trait : uint32_t {
   kConverts = 1 << 21,    // Gives its operand's number in another type.
   kResizes = 1 << 22,     // A conversion that must change the width, and changes nothing else.
   kOfMatrices = 1 << 23,  // Its result's shape follows from linear algebra.
+  kRanged = 1 << 24,      // The analyses work out its range from those of its operands.
 };
 
 // The types that a result or an operand may have. Within one instruction, all shapes that say "shared"

@@ -27,7 +27,7 @@ class Walk {
     for (const Value param : old_.parameters()) code_.bind(param, append(old_[param]));
     code_.start();
     for (Value at = old_.parameters().past(); at;) at = step(at);
-    return code_.has_news;
+    return code_.needs_another_walk;
   }
 
  private:
@@ -126,7 +126,7 @@ class Walk {
     const Values params = live_params(marker);
     if (old_[marker].op == Op::loop || old_[marker].op == Op::case_) bind(params, edge_args(marker, params));
     open(old_opener, {.op = Op::block}).old_marker = marker;
-    code_.has_news = true;
+    code_.needs_another_walk = true;
     return marker.next();
   }
 
@@ -239,7 +239,7 @@ class Walk {
       const Value next = arg_for(old_, loop.repeat, param);
       if (next == param || next == arg_for(old_, at, param) || old_[next].op == Op::undef) {
         code_.bind(param, first);
-        code_.has_news = true;
+        code_.needs_another_walk = true;
         continue;
       }
       if (const Value twin = find_twin(loop.repeat, param, first, params, args)) {
@@ -267,7 +267,8 @@ class Walk {
     Values args = edge_args(at, frame.params);
     for (const PlaceId place : frame.places) args.push_back(code_.variables.current(place));
     for (size_t i = 0; i < args.size(); ++i) {
-      code_.has_news |= args[i] == body_.params(frame.opener)[i] || args[i] == body_[frame.opener].arg(i);
+      code_.needs_another_walk |=
+          args[i] == body_.params(frame.opener)[i] || args[i] == body_[frame.opener].arg(i);
     }
     append({.op = Op::repeat, .imm = frame.opener.index, .origin = old_[at].origin}, args);
     code_.memory.expose();
@@ -306,7 +307,7 @@ class Walk {
     frames_.pop_back();
     code_.close_region(frame.mark);
     if (body_[frame.opener].op == Op::loop) {
-      code_.has_news |= body_[body_.terminator_before(body_.values().past())].op != Op::repeat;
+      code_.needs_another_walk |= body_[body_.terminator_before(body_.values().past())].op != Op::repeat;
     }
     if (frame.edges.empty()) {
       append({.op = Op::end});
@@ -322,7 +323,7 @@ class Walk {
       for (const Edge& edge : frame.edges) body_.edit(edge.inst) = {};
       body_.dissolve();
       join.add_selects(frame.condition, origin);
-      code_.has_news = true;
+      code_.needs_another_walk = true;
       return frame.old_end.next();
     }
     join.pass_arguments(is_diamond ? frame.condition : Value());
@@ -368,9 +369,9 @@ class Walk {
 
 bool simplify(Module& module, Function& function, Rulebook& rules, const WalkOptions& options) {
   Body body(function.body.size());
-  const bool has_news = Walk(module, function.body, body, rules, options).run();
+  const bool needs_another_walk = Walk(module, function.body, body, rules, options).run();
   function.body = std::move(body);
-  return has_news;
+  return needs_another_walk;
 }
 
 }  // namespace satura

@@ -46,9 +46,9 @@ void simplify_fully(Module& module, Function& function, const Rounds& rounds) {
     return has_changed;
   };
   const auto walk = [&] {
-    const bool has_news = simplify(module, function, *rounds.rules, rounds.walk);
+    const bool needs_another_walk = simplify(module, function, *rounds.rules, rounds.walk);
     rounds.after_pass("simplify");
-    return has_news;
+    return needs_another_walk;
   };
 
   const auto rearrange = [&] {
@@ -74,12 +74,12 @@ void simplify_fully(Module& module, Function& function, const Rounds& rounds) {
   const Census first(function.body);
   if (first.has_indexed_local) ran("forward_copies", forward_copies(module, function));
   if (first[Op::end] != 0) ran("nest_exits", nest_exits(module, function));
-  bool has_news = walk();
+  bool needs_another_walk = walk();
   for (int round = 0; round < kMostRounds; ++round) {
-    has_news |= rearrange();
-    has_news |= round == 0 && ran("shape_vectors", shape_vectors(module, function));
-    if (!has_news) break;
-    has_news = walk();
+    needs_another_walk |= rearrange();
+    needs_another_walk |= round == 0 && ran("shape_vectors", shape_vectors(module, function));
+    if (!needs_another_walk) break;
+    needs_another_walk = walk();
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "egraph/cost/figures.h"
+#include "ir/post_order.h"
 #include "support/bits.h"
 
 namespace satura {
@@ -60,21 +61,16 @@ std::span<const StepId> Pricing::lanes_of(Value node) const {
 
 void Pricing::add_with_operands(Value root) {
   if (nodes_[root].text) return;
-  for (stack_.push_back(root); !stack_.empty();) {
-    const Value node = stack_.back();
-    const size_t waiting = stack_.size();
-    if (!nodes_[node].text && graph_.is_computed(node)) {
-      for (const Value arg : graph_[node].args()) {
-        if (!nodes_[arg].text) stack_.push_back(arg);
-      }
-    }
-    if (stack_.size() > waiting) continue;
-    stack_.pop_back();
-    if (nodes_[node].text) continue;
-    if (options_.goal == Goal::speed) add_lanes(node);
-    add_text(node);
-    if (graph_.first_way(node)) with_ways_.push_back(node);
-  }
+  const auto operands = [&](Value node) {
+    return graph_.is_computed(node) ? graph_[node].args() : std::span<const Value>();
+  };
+  post_order(
+      root, operands, [&](Value node) { return bool{nodes_[node].text}; },
+      [&](Value node) {
+        if (options_.goal == Goal::speed) add_lanes(node);
+        add_text(node);
+        if (graph_.first_way(node)) with_ways_.push_back(node);
+      });
 }
 
 void Pricing::add_lanes(Value node) {

@@ -44,7 +44,7 @@ class Pricing {
   Table<Value, Node> nodes_;
   Table<StepId, Value> owners_;
   std::vector<StepId> steps_;
-  std::vector<Value> stack_, with_ways_;
+  std::vector<Value> with_ways_;
   StepId free_;
 };
 

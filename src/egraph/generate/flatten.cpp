@@ -71,8 +71,8 @@ Polynomial Flattener::flatten(const Factor& root, const Reach& reach) {
 }
 
 // The same lanes of another node, seen through a swizzle if they all come from one source.
-Flattener::Place Flattener::locate(Place place, Value node) const {
-  Factor& view = place.view;
+Flattener::Subterm Flattener::locate(Subterm subterm, Value node) const {
+  Factor& view = subterm.view;
   view.value = node;
   bool is_shared = graph_.is_shared(node);
   if (const Inst& inst = graph_[node]; inst.op == Op::swizzle) {
@@ -87,29 +87,29 @@ Flattener::Place Flattener::locate(Place place, Value node) const {
       view = Factor::of(source, lanes, view.count);
     is_shared |= graph_.is_shared(view.value);
   }
-  place.shared_levels += is_shared ? 1 : 0;
-  return place;
+  subterm.shared_levels += is_shared ? 1 : 0;
+  return subterm;
 }
 
-Flattener::Place Flattener::best_form(const Place& place) {
-  const Value way = graph_.first_way(place.view.value) && !can_open(place.view.value)
-                        ? open_way(place.view.value)
+Flattener::Subterm Flattener::best_form(const Subterm& subterm) {
+  const Value way = graph_.first_way(subterm.view.value) && !can_open(subterm.view.value)
+                        ? open_way(subterm.view.value)
                         : Value();
-  if (!way || !is_within_reach(place)) return place;
+  if (!way || !is_within_reach(subterm)) return subterm;
   leads_.spreading_constants = true;
-  return reach_.spread == Spread::nothing ? place : locate(place, way);
+  return reach_.spread == Spread::nothing ? subterm : locate(subterm, way);
 }
 
-bool Flattener::is_within_reach(const Place& place) {
+bool Flattener::is_within_reach(const Subterm& subterm) {
   if (result_.operations >= kMostOperations) return false;
-  leads_.more_shared_levels |= place.shared_levels > reach_.shared_levels;
-  return place.shared_levels <= reach_.shared_levels;
+  leads_.more_shared_levels |= subterm.shared_levels > reach_.shared_levels;
+  return subterm.shared_levels <= reach_.shared_levels;
 }
 
-void Flattener::open(const Place& place) {
-  result_.flags = stricter(result_.flags, graph_[place.view.value].flags);
+void Flattener::open(const Subterm& subterm) {
+  result_.flags = stricter(result_.flags, graph_[subterm.view.value].flags);
   ++result_.operations;
-  opened_.push_back(place.view.value);
+  opened_.push_back(subterm.view.value);
 }
 
 std::optional<Scale> Flattener::constant_at(const Factor& view) const {
@@ -129,16 +129,16 @@ bool Flattener::is_multiple_of_whole_number(Value node) const {
 // The operands of a difference may be large and close, as two points of a world are, or the depths of
 // two neighbours, or a number and its multiple of a period. Then the difference is exact, and no other order
 // is.
-bool Flattener::must_stay_whole(const Place& sum) const {
+bool Flattener::must_stay_whole(const Subterm& sum) const {
   if (is_integer_) return false;
   const std::array terms = {operand(sum, 0), operand(sum, 1)};
-  for (const Place& term : terms) {
+  for (const Subterm& term : terms) {
     if (const std::optional<Scale> offset = constant_at(term.view)) {
       return offset->largest() < kSmallestOffset || offset->largest() > kLargestOffset;
     }
   }
   if (role_of(sum) != Role::difference) return false;
-  const auto is_point = [&](const Place& term) {
+  const auto is_point = [&](const Subterm& term) {
     return term.shared_levels > sum.shared_levels || role_of(term) == Role::none;
   };
   const int points = std::ranges::count_if(terms, is_point);
@@ -148,7 +148,7 @@ bool Flattener::must_stay_whole(const Place& sum) const {
 
 // Near zero, the sum of a plain value and an offset is exact. Its scaled terms round apart, and may even
 // come out with the other sign. An offset that is added is taken to keep the sum away from zero.
-bool Flattener::loses_exact_zero(const Place& sum, const Product& product) const {
+bool Flattener::loses_exact_zero(const Subterm& sum, const Product& product) const {
   const bool is_constant = product.factors.size() == 1;
   if (is_integer_ || (is_constant && std::ranges::all_of(product.scale.lanes, is_power_of_two))) return false;
   // A driver may compute `mix` in either way.
@@ -156,7 +156,7 @@ bool Flattener::loses_exact_zero(const Place& sum, const Product& product) const
   for (size_t i = 0; i < 2 && role_of(sum) != Role::multiply_add; ++i) {
     const std::optional<Scale> offset = constant_at(operand(sum, i).view);
     if (!offset) continue;
-    const Place other = operand(sum, 1 - i);
+    const Subterm other = operand(sum, 1 - i);
     const Op op = graph_[other.view.value].op;
     const bool is_added = role_of(sum) == Role::sum && std::ranges::min(offset->lanes) > 0;
     if (is_constant && is_added && op != Op::fmax && op != Op::fclamp) return false;
@@ -178,42 +178,42 @@ bool Flattener::take_constant(const Scale& constant, bool is_divisor, Product& p
 }
 
 // NOLINTBEGIN(misc-no-recursion): kMostOperations bounds the depth.
-void Flattener::add_terms(const Place& written, Product multiplier) {
-  const Place place = best_form(written);
-  const Role role = role_of(place);
+void Flattener::add_terms(const Subterm& written, Product multiplier) {
+  const Subterm subterm = best_form(written);
+  const Role role = role_of(subterm);
   const bool has_room = pending_terms_ < reach_.most_terms;
-  if (role == Role::negation && is_within_reach(place)) {
-    open(place);
-    return add_terms(operand(place, 0), negated(multiplier));
+  if (role == Role::negation && is_within_reach(subterm)) {
+    open(subterm);
+    return add_terms(operand(subterm, 0), negated(multiplier));
   }
-  if ((role == Role::sum || role == Role::difference) && has_room && !must_stay_whole(place) &&
-      is_within_reach(place)) {
-    open(place);
+  if ((role == Role::sum || role == Role::difference) && has_room && !must_stay_whole(subterm) &&
+      is_within_reach(subterm)) {
+    open(subterm);
     ++pending_terms_;
-    add_terms(operand(place, 0), multiplier);
-    return add_terms(operand(place, 1), role == Role::difference ? negated(multiplier) : multiplier);
+    add_terms(operand(subterm, 0), multiplier);
+    return add_terms(operand(subterm, 1), role == Role::difference ? negated(multiplier) : multiplier);
   }
 
   std::optional<InnerSum> inner;
   pending_factors_ = multiplier.factors.size() + 1;
-  if (role == Role::multiply_add && has_room && pending_factors_ < kMostFactors && is_within_reach(place)) {
-    open(place);
+  if (role == Role::multiply_add && has_room && pending_factors_ < kMostFactors && is_within_reach(subterm)) {
+    open(subterm);
     ++pending_terms_;
     ++pending_factors_;
     Product product = multiplier;
-    add_factors(operand(place, 0), false, product, inner);
-    add_factors(operand(place, 1), false, product, inner);
+    add_factors(operand(subterm, 0), false, product, inner);
+    add_factors(operand(subterm, 1), false, product, inner);
     spread_or_add(product, inner);
-    return add_terms(operand(place, 2), multiplier);
+    return add_terms(operand(subterm, 2), multiplier);
   }
   add_factors(written, false, multiplier, inner);
-  if (inner && inner->place.view == place.view) inner.reset();
+  if (inner && inner->subterm.view == subterm.view) inner.reset();
   spread_or_add(multiplier, inner);
 }
 
 void Flattener::spread_or_add(Product product, const std::optional<InnerSum>& inner) {
   if (!inner || pending_terms_ >= reach_.most_terms) return add_product(product);
-  const Place& sum = inner->place;
+  const Subterm& sum = inner->subterm;
   const bool is_alone = product.factors.size() == 1;
   const bool is_widest = std::ranges::none_of(
       product.factors, [&](const Factor& factor) { return factor.count > sum.view.count; });
@@ -228,31 +228,31 @@ void Flattener::spread_or_add(Product product, const std::optional<InnerSum>& in
   add_terms(sum, product);
 }
 
-void Flattener::add_factors(const Place& written, bool is_divisor, Product& product,
+void Flattener::add_factors(const Subterm& written, bool is_divisor, Product& product,
                             std::optional<InnerSum>& inner) {
   const std::optional<Scale> constant = constant_at(written.view);
   if (constant && take_constant(*constant, is_divisor, product)) return;
 
-  const Place place = best_form(written);
-  const Role role = role_of(place);
-  if ((role == Role::negation || role == Role::shift) && is_within_reach(place)) {
-    Scale scale = role == Role::shift ? *constant_at(operand(place, 1).view) : Scale::all(-1);
+  const Subterm subterm = best_form(written);
+  const Role role = role_of(subterm);
+  if ((role == Role::negation || role == Role::shift) && is_within_reach(subterm)) {
+    Scale scale = role == Role::shift ? *constant_at(operand(subterm, 1).view) : Scale::all(-1);
     if (role == Role::shift) {
       for (double& lane : scale.lanes)
         lane = std::ldexp(1.0, lane >= 0 && lane < 32 ? static_cast<int>(lane) : 32);
     }
     if (scale.largest() <= kLargestIntegerScale && take_constant(scale, false, product)) {
-      open(place);
-      return add_factors(operand(place, 0), is_divisor, product, inner);
+      open(subterm);
+      return add_factors(operand(subterm, 0), is_divisor, product, inner);
     }
   }
   if ((role == Role::product || role == Role::quotient) && pending_factors_ < kMostFactors &&
-      is_within_reach(place)) {
+      is_within_reach(subterm)) {
     if (!is_divisor || reach_.spread != Spread::nothing) {
-      open(place);
+      open(subterm);
       ++pending_factors_;
-      add_factors(operand(place, 0), is_divisor, product, inner);
-      return add_factors(operand(place, 1), is_divisor != (role == Role::quotient), product, inner);
+      add_factors(operand(subterm, 0), is_divisor, product, inner);
+      return add_factors(operand(subterm, 1), is_divisor != (role == Role::quotient), product, inner);
     }
     leads_.spreading_constants = true;
   }
@@ -260,8 +260,8 @@ void Flattener::add_factors(const Place& written, bool is_divisor, Product& prod
   leads_.spreading_constants |= is_divisor && std::ranges::any_of(product.factors, &Factor::is_divisor);
   const bool is_sum = role == Role::sum || role == Role::difference || role == Role::multiply_add;
   if (is_sum && !is_divisor) {
-    const auto rank = [](const Place& sum) { return std::pair(sum.view.count, ~sum.shared_levels); };
-    if (!inner || rank(place) >= rank(inner->place)) inner = {place, product.factors.size()};
+    const auto rank = [](const Subterm& sum) { return std::pair(sum.view.count, ~sum.shared_levels); };
+    if (!inner || rank(subterm) >= rank(inner->subterm)) inner = {subterm, product.factors.size()};
   }
   const Inst& inst = graph_[written.view.value];
   const auto is_worth_opening = [&](Value source) {

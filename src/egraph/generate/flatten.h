@@ -44,32 +44,34 @@ class Flattener {
   enum class Role : uint8_t { none, sum, difference, negation, product, quotient, shift, multiply_add };
 
   // Lanes of a node, and how many shared values lie between it and the root.
-  struct Place {
+  struct Subterm {
     Factor view;
     uint32_t shared_levels = 0;
   };
 
   // A factor that is a sum, by its position in the product.
   struct InnerSum {
-    Place place;
+    Subterm subterm;
     size_t position;
   };
 
   Role role_of(Value node) const;
-  Role role_of(const Place& place) const { return role_of(place.view.value); }
+  Role role_of(const Subterm& subterm) const { return role_of(subterm.view.value); }
   Value open_way(Value node) const;
-  Place locate(Place place, Value node) const;
-  Place operand(const Place& place, size_t i) const { return locate(place, graph_[place.view.value].arg(i)); }
-  Place best_form(const Place& place);
-  bool is_within_reach(const Place& place);
-  void open(const Place& place);
+  Subterm locate(Subterm subterm, Value node) const;
+  Subterm operand(const Subterm& subterm, size_t i) const {
+    return locate(subterm, graph_[subterm.view.value].arg(i));
+  }
+  Subterm best_form(const Subterm& subterm);
+  bool is_within_reach(const Subterm& subterm);
+  void open(const Subterm& subterm);
   std::optional<Scale> constant_at(const Factor& view) const;
   bool is_multiple_of_whole_number(Value node) const;
-  bool must_stay_whole(const Place& sum) const;
-  bool loses_exact_zero(const Place& sum, const Product& product) const;
+  bool must_stay_whole(const Subterm& sum) const;
+  bool loses_exact_zero(const Subterm& sum, const Product& product) const;
   bool take_constant(const Scale& constant, bool is_divisor, Product& product) const;
-  void add_terms(const Place& written, Product multiplier);
-  void add_factors(const Place& written, bool is_divisor, Product& product, std::optional<InnerSum>& inner);
+  void add_terms(const Subterm& written, Product multiplier);
+  void add_factors(const Subterm& written, bool is_divisor, Product& product, std::optional<InnerSum>& inner);
   void spread_or_add(Product product, const std::optional<InnerSum>& inner);
   void add_product(const Product& product);
 

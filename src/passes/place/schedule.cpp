@@ -27,7 +27,8 @@ class Scheduler {
         regions_(regions),
         guards_(guards),
         motion_(motion),
-        is_read_by_neighbours_(find_read_by_neighbours(module, body)),
+        may_sink_(motion == Motion::hoist_and_sink && body.may_hold(Op::end)),
+        is_read_by_neighbours_(may_sink_ ? find_read_by_neighbours(module, body) : Table<Value, uint8_t>()),
         facts_(body.size()),
         slots_(find_invariants(module, body, live, regions, motion)) {}
 
@@ -42,8 +43,9 @@ class Scheduler {
     for (Value value = body_.values().past().previous(); value; value = value.previous()) {
       if (is_code(value)) place_by_users(value);
     }
+    if (motion_ == Motion::none || past_last_read == Value(0)) return std::move(slots_);
     for (const Value value : body_.values()) {
-      if (motion_ != Motion::none && is_code(value) && slots_[value]) follow_operands(value);
+      if (is_code(value) && slots_[value]) follow_operands(value);
     }
     return std::move(slots_);
   }
@@ -87,7 +89,7 @@ class Scheduler {
   // which would repeat it.
   Value latest_slot(Value value, Value home) const {
     const Facts& facts = facts_[value];
-    const bool may_sink = motion_ == Motion::hoist_and_sink && is_read_by_neighbours_[value] == 0;
+    const bool may_sink = may_sink_ && is_read_by_neighbours_[value] == 0;
     if (!facts.first_use) return home;
     Value slot = facts.first_use;
     for (Value region = regions_.region(slot); region; region = regions_.region(region)) {
@@ -167,6 +169,7 @@ class Scheduler {
   const RegionTree& regions_;
   const Table<Value, Value>& guards_;
   Motion motion_;
+  bool may_sink_;
   Table<Value, uint8_t> is_read_by_neighbours_;
   Table<Value, Facts> facts_;
   Table<Value, Value> slots_;  // At first, the loop that the value leaves.

@@ -125,7 +125,7 @@ Value Code::local_pointer(Value old) {
   }
   if (indices.size() == 1) return indices[0];
   for (size_t i = 1; i < inst.arg_count; ++i) {
-    has_news |=
+    needs_another_walk |=
         old_[inst.arg(i)].op != Op::constant && builder.body()[new_of_[inst.arg(i)]].op == Op::constant;
   }
   if (module_.types[inst.type].storage != spv::StorageClassFunction) {

@@ -46,8 +46,8 @@ class Code {
   KnownMemory memory;
   Variables variables;
   Assumptions assumptions;
-  // Whether something was found that the next walk can use.
-  bool has_news = false;
+  // Set where the walk finds out too late to use it, as that a loop's param never changes.
+  bool needs_another_walk = false;
 
  private:
   bool is_at_hand(Value old) const { return new_of_[old] && builder.is_visible(new_of_[old]); }
