@@ -138,8 +138,12 @@ class Finder {
     const auto negates = [&](Value x, Value y) { return body_[x].op == Op::bnot && body_[x].arg(0) == y; };
     if (a != b && !negates(a, b) && !negates(b, a)) return std::nullopt;
 
-    // A derivative in the second would no longer see what its neighbours got from the first's other arm.
-    if (!body_.params(first.end).empty() && reads_neighbours(second)) return std::nullopt;
+    // The first's results, and what stands between the two, would come to be computed in one arm, where the
+    // neighbours of a derivative in the second may not be.
+    bool has_values_between = false;
+    for (const Value value : HandleRange(first.end.next(), second.opener))
+      has_values_between = has_values_between || (body_[value].op != Op::nop && !is_leaf(body_[value].op));
+    if (has_values_between && reads_neighbours(second)) return std::nullopt;
 
     // What stands between them and uses the first one's results is computed in both arms.
     Values copied;

@@ -6,6 +6,7 @@
 
 #include "ir/cloner.h"
 #include "ir/liveness.h"
+#include "ir/logical_types.h"
 #include "ir/spirv_names.h"
 #include "passes/lower_exits.h"
 
@@ -53,6 +54,7 @@ class Lowering {
  public:
   Lowering(Module& module, const Body& old, Unused unused)
       : module_(module),
+        logical_types_(module.types),
         old_(old),
         live_(find_needed(module, old, unused)),
         leader_(coalesce(old, live_)),
@@ -72,8 +74,19 @@ class Lowering {
   }
 
  private:
+  // OpCopyLogical, and the rule that needs it, came with SPIR-V 1.4.
+  Type held_as(Type type) { return module_.version >= 0x10400 ? logical_types_(type) : type; }
+
+  Value convert(Value value, Type type) {
+    const Type given = body_[value].type;
+    if (given == type) return value;
+    const Form form = module_.forms.intern(
+        {.inst = {spv::OpCopyLogical, {Operand::value(given)}}, .result = type, .effects = {}});
+    return body_.add({.op = Op::carried, .type = type, .imm = form.index}, {value});
+  }
+
   Value add_register(const Inst& param) {
-    const Type type = module_.types.with_sign(param.type, param.flags.has(flag::kSigned));
+    const Type type = module_.types.with_sign(held_as(param.type), param.flags.has(flag::kSigned));
     const Inst variable{Op::variable, flag::kOrdered | (param.flags & flag::kRelaxed),
                         module_.types.pointer(spv::StorageClassFunction, type)};
     return body_.add(variable);
@@ -94,8 +107,8 @@ class Lowering {
   void read(Value param) {
     const Inst& inst = old_[param];
     if (live_[param] == 0) return cloner_.bind(param, body_.add({.op = Op::undef, .type = inst.type}));
-    const Inst load{Op::load, inst.flags | flag::kGuarded, inst.type, Form().index, inst.origin};
-    cloner_.bind(param, body_.add(load, {registers_[leader_[param]]}));
+    const Inst load{Op::load, inst.flags | flag::kGuarded, held_as(inst.type), Form().index, inst.origin};
+    cloner_.bind(param, convert(body_.add(load, {registers_[leader_[param]]}), inst.type));
     hold(leader_[param], param);
   }
 
@@ -104,8 +117,9 @@ class Lowering {
     for (size_t i = 0; i < params.size(); ++i) {
       const Value arg = old_[edge].arg(i);
       if (live_[params[i]] == 0 || holds_[leader_[params[i]]] == arg || old_[arg].op == Op::undef) continue;
+      const Value held = convert(cloner_(arg), held_as(old_[arg].type));
       body_.add({.op = Op::store, .imm = Form().index, .origin = old_[edge].origin},
-                {registers_[leader_[params[i]]], cloner_(arg)});
+                {registers_[leader_[params[i]]], held});
     }
   }
 
@@ -127,6 +141,7 @@ class Lowering {
   }
 
   Module& module_;
+  LogicalTypes logical_types_;
   const Body& old_;
   Liveness live_;
   Table<Value, Value> leader_;

@@ -52,10 +52,7 @@ Effects Translator::texel_effects(const FormInfo& form, Value image) const {
   if ((mask != form.inst.operands.end() && (mask->word & kCommunicates) != 0) ||
       ((is_storage || origin.op == Op::global) && order_.is_ordered(origin)))
     return effect::kReads | effect::kWrites;
-  const bool is_aliased =
-      origin.op == Op::global &&
-      has_decoration(module_.globals[origin.global()].annotations, spv::DecorationAliased);
-  return is_aliased ? effect::kReads : Effects();
+  return order_.is_aliased(origin) ? effect::kReads : Effects();
 }
 
 Value Translator::load_or_store(const Instruction& inst, Inst result) {
@@ -72,10 +69,8 @@ Value Translator::load_or_store(const Instruction& inst, Inst result) {
       is_load && pointer.storage == spv::StorageClassUniformConstant && is_handle(module_.types[result.type]);
   if (!is_descriptor) result.flags |= access_flags(args[0]) | (is_load ? flag::kGuarded : Flags());
   if (inst.operands.size() > count && inst[count] != spv::MemoryAccessMaskNone) {
-    constexpr uint32_t kHarmless = uint32_t{spv::MemoryAccessAlignedMask} | spv::MemoryAccessNontemporalMask;
     result.imm = form_of(inst, count).index;
-    if ((inst[count] & ~kHarmless) != 0)
-      result.flags |= flag::kOrdered | (is_load ? flag::kGuarded : Flags());
+    if (orders_access(inst[count])) result.flags |= flag::kOrdered | (is_load ? flag::kGuarded : Flags());
   }
   return add(result, std::span(args).first(count));
 }

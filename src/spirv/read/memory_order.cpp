@@ -22,6 +22,10 @@ bool is_volatile_or_coherent(const Annotations& annotations) {
          has_decoration(annotations, spv::DecorationCoherent);
 }
 
+bool orders_access(uint32_t mask) {
+  return (mask & ~(uint32_t{spv::MemoryAccessAlignedMask} | spv::MemoryAccessNontemporalMask)) != 0;
+}
+
 Value origin_of_image(const Module& module, const Body& body, Value image) {
   for (;; image = body[image].arg(0)) {
     const Inst& inst = body[image];
@@ -53,7 +57,10 @@ MemoryOrder::MemoryOrder(ReadContext& context)
       insert(of_members_, info.storage);
   }
   for (const Global global : module_.globals.keys()) {
-    if (is_ordered(global)) insert(of_declarations_, storage_of(module_.globals[global].type));
+    const GlobalInfo& info = module_.globals[global];
+    if (is_ordered(global)) insert(of_declarations_, storage_of(info.type));
+    has_aliased_image_ |= has_decoration(info.annotations, spv::DecorationAliased) &&
+                          storage_of(info.type) == spv::StorageClassUniformConstant;
   }
 }
 
@@ -84,6 +91,11 @@ bool MemoryOrder::is_ordered(const Inst& root) const {
   const Type pointee = module_.types[root.type].element;
   return !pointee || has_ordered_member_[pointee] != 0 ||
          !has_decoration(module_.types[pointee].annotations, spv::DecorationBlock);
+}
+
+bool MemoryOrder::is_aliased(const Inst& origin) const {
+  if (origin.op != Op::global) return has_aliased_image_;
+  return has_decoration(module_.globals[origin.global()].annotations, spv::DecorationAliased);
 }
 
 bool MemoryOrder::is_ordered(Global variable) const {

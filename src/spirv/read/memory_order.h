@@ -11,6 +11,9 @@ namespace satura {
 
 bool is_volatile_or_coherent(const Annotations& annotations);
 
+// For a mask of memory operands.
+bool orders_access(uint32_t mask);
+
 // The instruction that an image or a sampled image comes from: a variable, a parameter or whatever hides
 // those.
 Value origin_of_image(const Module& module, const Body& body, Value image);
@@ -25,6 +28,8 @@ class MemoryOrder {
 
   // For what `root_of` or `origin_of_image` gives.
   bool is_ordered(const Inst& root) const;
+  // Whether another declaration may write the texels of an image, for what `origin_of_image` gives.
+  bool is_aliased(const Inst& origin) const;
 
  private:
   bool is_ordered(Global variable) const;
@@ -35,6 +40,7 @@ class MemoryOrder {
   Table<Type, uint8_t> has_ordered_member_;
   // The storage classes in which a whole declaration is ordered, and those in which a member is.
   std::vector<uint32_t> of_declarations_, of_members_;
+  bool has_aliased_image_ = false;
 };
 
 }  // namespace satura

@@ -202,7 +202,8 @@ Effects Translator::effects_of(const FormInfo& form, std::span<const Value> args
   // A load through an untyped pointer is carried. One from a descriptor heap is like that of any descriptor.
   const bool gives_handle = has_value && is_handle(module_.types[form.result]);
   const std::vector<Operand>& pointer = type_of(args[0]).carried.operands;
-  if (form.inst.opcode == spv::OpLoad && gives_handle && form.inst.operands.size() == 1 && !pointer.empty() &&
+  if (form.inst.opcode == spv::OpLoad && gives_handle &&
+      (form.inst.operands.size() == 1 || !orders_access(form.inst.operands[1].word)) && !pointer.empty() &&
       pointer[0] == Operand::literal(spv::StorageClassUniformConstant))
     return effect::kTraps;
 

@@ -16,9 +16,10 @@ uint32_t ValueWriter::define(Value value) {
   const bool has_other_sign = is_arithmetic(inst.op) && type_of(value).sort == Sort::integer &&
                               inst.flags.has(flag::kSigned) != (signs_[value] == Sign::signed_);
   const Flags flags = has_other_sign ? inst.flags - flag::kRelaxed : inst.flags;
-  // A function's parameter is a declaration, and has no mode.
-  const MoveModes modes = value.index < function_.parameters.size() ? MoveModes::implied : move_modes_;
-  decorate(result, inst.op, with_float_mode(modes, inst.op, type_of(value), flags));
+  // A function's parameter has a mode only if the input gave it one.
+  const bool is_bare = value.index < function_.parameters.size() && !inst.flags.has(flag::kExplicitMode);
+  const MoveModes modes = is_bare ? MoveModes::implied : move_modes_;
+  decorate(result, inst.op, with_float_mode(module_.types, modes, inst.op, inst.type, flags));
   if (!inst.origin) return result;
 
   // What a rewrite makes of an instruction takes its origin, and may not be able to bear its decorations.
@@ -31,7 +32,8 @@ uint32_t ValueWriter::define(Value value) {
 }
 
 Flags ValueWriter::part_flags(Value whole) const {
-  return with_float_mode(move_modes_, Op::swizzle, type_of(whole), body_[whole].flags & flag::kRelaxed);
+  return with_float_mode(module_.types, move_modes_, Op::swizzle, body_[whole].type,
+                         body_[whole].flags & flag::kRelaxed);
 }
 
 void ValueWriter::decorate(uint32_t target, Op op, Flags flags) {

@@ -6,6 +6,20 @@ namespace {
 constexpr uint32_t kFloatControls2 = 6029;
 constexpr Flags kAssumptions = flag::kNoNan | flag::kNoInf | flag::kNoSignedZero;
 
+// Past a few members it says yes, since the mode does no harm.
+bool holds_floats(const Types& types, Type type) {
+  constexpr size_t kMostSteps = 64;
+  SmallVector<Type> work = {type};
+  for (size_t steps = 0; !work.empty(); ++steps) {
+    const TypeInfo& info = types[work.back()];
+    work.pop_back();
+    if (info.sort == Sort::floating || steps == kMostSteps) return true;
+    if (info.kind == TypeKind::array) work.push_back(info.element);
+    work.insert(work.end(), info.members.begin(), info.members.end());
+  }
+  return false;
+}
+
 }  // namespace
 
 MoveModes choose_move_modes(const Module& module) {
@@ -19,19 +33,17 @@ MoveModes choose_move_modes(const Module& module) {
   return MoveModes::implied;
 }
 
-Flags with_float_mode(MoveModes modes, Op op, const TypeInfo& result, Flags flags) {
+Flags with_float_mode(const Types& types, MoveModes modes, Op op, Type result, Flags flags) {
   if (op == Op::carried) return flags;
   const bool is_stated = modes == MoveModes::stated;
   if (is_arithmetic(op)) {
     // A select that was a phi has no freedoms, and must not get those of the default.
     const bool is_stricter =
-        result.sort == Sort::floating && !flags.has(kAssumptions) && !flags.has(flag::kPrecise);
+        types[result].sort == Sort::floating && !flags.has(kAssumptions) && !flags.has(flag::kPrecise);
     return is_stated && is_stricter ? flags | flag::kExplicitMode : flags;
   }
-  const bool moves_floats =
-      result.sort == Sort::floating || (result.is_aggregate() && flags.has(flag::kExplicitMode));
   flags -= flag::kFloatFreedoms | flag::kPrecise | flag::kExplicitMode | flag::kNoWrap;
-  return is_stated && moves_floats ? flags | flag::kExplicitMode : flags;
+  return is_stated && holds_floats(types, result) ? flags | flag::kExplicitMode : flags;
 }
 
 }  // namespace satura

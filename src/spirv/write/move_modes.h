@@ -14,6 +14,6 @@ enum class MoveModes : uint8_t { implied, stated };
 MoveModes choose_move_modes(const Module& module);
 
 // The flags to decorate an instruction with. A part of one counts as a move.
-Flags with_float_mode(MoveModes modes, Op op, const TypeInfo& result, Flags flags);
+Flags with_float_mode(const Types& types, MoveModes modes, Op op, Type result, Flags flags);
 
 }  // namespace satura
