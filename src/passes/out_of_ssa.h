@@ -10,7 +10,8 @@
 
 namespace satura {
 
-// Also lowers the exits that SPIR-V lacks, since their flags are phis too. Returns whether there was anything to do.
+// Also lowers the exits that SPIR-V lacks, since their flags are phis too. Returns whether there was anything
+// to do.
 bool leave_ssa(Module& module, Function& function, Unused unused);
 
 }  // namespace satura
