@@ -11,7 +11,7 @@ class LogicalTypes {
   explicit LogicalTypes(Types& types) : types_(types) {}
 
   // The type itself, if it has no layout.
-  Type operator()(Type type);
+  Type operator()(Type root);
 
  private:
   Type make_twin(Type type);
