@@ -140,3 +140,18 @@ void metallic_diffuse() {
   vec3 kd = (vec3(1.0) - v[4]) * (1.0 - v[3]);
   put(kd * in3(0) / PI * v[5] + v[6]);
 }
+
+// Three lights share the peak's divisor, whose tiny term must survive in each.
+// Inputs: 1e-4  1 1 0.5  1 2 3
+void three_highlights() {
+  float a2 = v[0] * v[0], sum = 0.0;
+  for (int i = 0; i < 3; ++i) {
+    float c2 = v[1 + i] * v[1 + i], d = c2 * a2 + (1.0 - c2);
+    sum += v[4 + i] * a2 / (PI * d * d);
+  }
+  r[0] = sum;
+}
+
+// Fully rough is exactly the small exponent, however far the large one lies from it.
+// Inputs: 1 0.5 -> 0.9930925
+void gloss_to_exponent() { r[0] = pow(v[1], 1e6 * (1.0 - v[0]) + 0.01 * v[0]); }

@@ -120,3 +120,28 @@ void clip_history() {
   float most = max(units.x, max(units.y, units.z));
   put(most > 1.0 ? centre + d / most : in3(6));
 }
+
+// A step picks the one colour exactly, however bright the other is.
+// Inputs: 1e9 1e9 1e9  0.1 0.2 0.3  0.7 -> 0.1 0.2 0.3
+void choose_by_step() {
+  float t = step(0.5, v[6]);
+  put(in3(0) * (1.0 - t) + in3(3) * t);
+}
+
+// On a texel's centre the weights of its bright neighbours are exactly 0.
+// Inputs: 1e8 1e8 1e8 0.25  1 1 -> 0.25
+void bilinear_weights() {
+  vec2 f = in2(4), g = 1.0 - f;
+  r[0] = (v[0] * g.x + v[1] * f.x) * g.y + (v[2] * g.x + v[3] * f.x) * f.y;
+}
+
+// Grey has no chroma, because the channels are subtracted before they are weighted.
+// Inputs: 54321.1 54321.1 54321.1 -> 0 0
+void chroma_of_grey() {
+  vec3 c = in3(0);
+  put(vec2((c.b - c.g) * 0.5 - (c.r - c.g) * 0.1146, (c.r - c.g) * 0.5 - (c.b - c.g) * 0.0458));
+}
+
+// Contrast turns about the pivot, so that the darkest value gives exactly 0 under the power.
+// Inputs: 0.1 1.25 -> 0
+void contrast_then_gamma() { r[0] = pow(max((v[0] - 0.5) * v[1] + 0.5, 0.0), 0.1); }

@@ -118,4 +118,41 @@ void motion_vector() {
 
 // On a high plateau the heights cancel before the slope is scaled.
 // Inputs: 8000.125 8000 8000 8000.25 0.1
-void terrain_normal() { put(normalize(vec3((v[0] - v[1]) / (2.0 * v[4]), 1.0, (v[2] - v[3]) / (2.0 * v[4])))); }
+void terrain_normal() {
+  float span = 2.0 * v[4];
+  put(normalize(vec3((v[0] - v[1]) / span, 1.0, (v[2] - v[3]) / span)));
+}
+
+// A camera that has not moved reprojects exactly, since the matrices meet before the far point does.
+// Inputs: 1 0 0 1 -4000000 -3000000  1 0 0 1 4000000 3000000  0.123 0.456 1 -> 0.123 0.456 1
+void reproject() {
+  mat3 to_view = mat3(vec3(in2(0), 0.0), vec3(in2(2), 0.0), vec3(in2(4), v[14]));
+  mat3 to_world = mat3(vec3(in2(6), 0.0), vec3(in2(8), 0.0), vec3(in2(10), v[14]));
+  put(to_view * to_world * in3(12));
+}
+
+// The plane's distance cancels before the bias is added, and the bias is no lane of the dot product.
+// Inputs: 3000000 4000000 0  0.5 0.5 0  -3500000 0.01 -> 0.01 0.02
+void biased_clip_distance() {
+  float d = dot(vec4(in3(0), 1.0), in4(3));
+  put(vec2(d + v[7], d + 2.0 * v[7]));
+}
+
+// The corners of a sprite share its offset from the eye, formed before their small extents are added.
+// Inputs: 500000 16 8000000  0.3 0.2 -> -0.3 0.3 -0.2 0.2
+void sprite_corners() {
+  float centre = v[0] * v[1] - v[2];
+  put(vec4(centre - v[3], centre + v[3], centre - v[4], centre + v[4]));
+}
+
+// The receiver's own depth cancels before the bias decides.
+// Inputs: 5000 5000 5000 5000  5000 1e-4 -> 1
+void percentage_closer() {
+  float lit = 0.0;
+  for (int i = 0; i < 4; ++i) lit += v[i] - v[4] + v[5] > 0.0 ? 0.25 : 0.0;
+  r[0] = lit;
+}
+
+// The radius is subtracted from each length before the two heights are compared or blended.
+// Inputs: 6371000.5 6371001 6371000 0.3 -> 0.65
+void blend_altitudes() { r[0] = (v[0] - v[2]) * (1.0 - v[3]) + (v[1] - v[2]) * v[3]; }

@@ -87,7 +87,8 @@ void gelu() {
 // Inputs: 500 -500 0.5 -> 500 0 500 0
 void softplus() {
   vec2 x = in2(0);
-  put(vec4(max(x, 0.0) + log(1.0 + exp(-abs(x))), mix(log(1.0 + exp(v[2] * x)) / v[2], x, greaterThan(x, vec2(20.0)))));
+  vec2 by_choice = mix(log(1.0 + exp(v[2] * x)) / v[2], x, greaterThan(x, vec2(20.0)));
+  put(vec4(max(x, 0.0) + log(1.0 + exp(-abs(x))), by_choice));
 }
 
 // A certain prediction has 1 - p of 0, and the epsilon is added to that.
@@ -145,3 +146,25 @@ void rotary_embedding() {
   float angle = v[0] * exp2(-2.0 * v[1] / v[2] * 13.287712);
   put(vec2(v[3] * cos(angle) - v[4] * sin(angle), v[3] * sin(angle) + v[4] * cos(angle)));
 }
+
+// Each row's variance cancels to 0 before the epsilon, which the rows share.
+// Inputs: 34 1156  50 2500  1e-5 -> 316.2278 316.2278
+void group_norm_scales() {
+  for (int i = 0; i < 2; ++i) r[i] = inversesqrt(v[2 * i + 1] - v[2 * i] * v[2 * i] + v[4]);
+}
+
+// The gradient of a certain prediction is exactly 0, however large the loss is scaled.
+// Inputs: 1 65536.7 0.3 1e-4 -> 1e-4
+void sigmoid_gradient() { r[0] = v[0] * (1.0 - v[0]) * v[1] * v[2] + v[3]; }
+
+// A point's distance from itself cancels to 0 before the epsilon under the root.
+// Inputs: 30 40 0  30 40 0  1e-12 -> 1e-6
+void pairwise_distance() {
+  vec3 a = in3(0), b = in3(3);
+  r[0] = sqrt(dot(a, a) - 2.0 * dot(a, b) + dot(b, b) + v[6]);
+}
+
+// For equal boxes the union cancels to their area, and for empty ones to the epsilon.
+// Inputs: 0 0 0 1e-9 -> 0
+// Inputs: 1e6 1e6 1e6 1e-9 -> 1
+void intersection_over_union() { r[0] = v[2] / (v[0] + v[1] - v[2] + v[3]); }

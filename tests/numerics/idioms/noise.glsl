@@ -109,3 +109,24 @@ void box_muller() {
   float radius = v[2] * sqrt(-2.0 * log(1.0 - v[0])), angle = 2.0 * PI * v[1];
   put(radius * vec2(cos(angle), sin(angle)));
 }
+
+// Each octave doubles and shifts the position that is hashed.
+// Inputs: 0.7 3.3
+void shifted_octaves() {
+  vec2 p = in2(0) * 3.0;
+  float sum = 0.0;
+  for (int i = 0; i < 3; ++i) {
+    p = (p + 1.0) * 3.0;
+    sum += hash_of_point(p + 19.0);
+  }
+  r[0] = sum;
+}
+
+// The corners of a cube are offsets from one number, and neighbouring cubes must agree on them.
+// Precision: exact
+// Inputs: 0.1 0.7 3.3
+void cube_corner_hashes() {
+  float n = v[0] + v[1] * 57.0 + v[2] * 113.0;
+  vec4 near = n + vec4(0.0, 1.0, 57.0, 58.0);
+  put(fract(sin(near + 113.0) * 43758.5453));
+}

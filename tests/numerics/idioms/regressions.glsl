@@ -74,7 +74,7 @@ void kahan_log1p() {
   r[0] = u == 1.0 ? x : log(u) * x / (u - 1.0);
 }
 
-// The variance of a constant row cancels to exactly 0, and an epsilon from a buffer then keeps the root finite.
+// The variance of a constant row cancels to exactly 0, and an epsilon from a buffer keeps the root finite.
 // Inputs: 2176 64 73984 1e-5 34 -> 0
 void layer_norm_epsilon() {
   float sum = v[0], n = v[1], squares = v[2], epsilon = v[3], x = v[4];

@@ -78,7 +78,9 @@ void wrapped_time() { r[0] = (v[0] - floor(v[0])) + v[1]; }
 // Rounding to 16 bits shows a change in the last bit of a tie.
 // Precision: exact
 // Inputs: 0.333496094 3 0.1 10
-void round_through_half() { put(unpackHalf2x16(packHalf2x16(vec2(v[0] * v[1] * v[2] * v[3], v[0] / v[1] * v[1])))); }
+void round_through_half() {
+  put(unpackHalf2x16(packHalf2x16(vec2(v[0] * v[1] * v[2] * v[3], v[0] / v[1] * v[1]))));
+}
 
 // The estimate is read from the bits of the sum.
 // Inputs: 3 4 1e-3

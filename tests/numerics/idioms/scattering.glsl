@@ -112,3 +112,22 @@ void sph_poly6() {
   float h = v[1], q = v[0] / h, w = max(1.0 - q * q, 0.0);
   r[0] = 315.0 / (64.0 * PI) * w * w * w / (h * h * h);
 }
+
+// The logarithm of a ratio near 1 keeps digits that a difference of logarithms loses.
+// Inputs: 1048577 -> 9.536739e-7 1.375860e-6
+void optical_depth_from_ratio() { put(vec2(log(v[0] * (1.0 / 1048576.0)), -log2(1048576.0 / v[0]))); }
+
+// The thin layer's exponent is tiny, and would be absorbed beside the logarithm of the sun's radiance.
+// Inputs: 0 -> 0
+void absorbed_sunlight() { r[0] = 1.6e9 - exp2(-v[0]) * 1.6e9; }
+
+// Each length is scaled to a sane unit before they are multiplied.
+// Inputs: 9.46e15 3.1e16 2e17 -> 58652
+void volume_of_nebula() { r[0] = (v[0] * 1e-15) * (v[1] * 1e-15) * (v[2] * 1e-15); }
+
+// The wavelengths are in nanometres, and the tiny constant meets the large density first.
+// Inputs: 680 550 440  2.5e25 1e-30
+void scattering_cross_section() {
+  vec3 l = in3(0) * 1e-9;
+  put(v[3] * v[4] * 1e-26 / (l * l) / (l * l));
+}
