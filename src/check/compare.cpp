@@ -24,15 +24,6 @@ uint64_t count_instructions(const Module& module) {
   return count;
 }
 
-bool has_relaxed_values(const Module& module) {
-  for (const Function& function : module.functions) {
-    for (const Value value : function.body.values()) {
-      if (function.body[value].flags.has(flag::kRelaxed)) return true;
-    }
-  }
-  return false;
-}
-
 class Comparer {
  public:
   Comparer(const Program& original, const Program& changed, const CompareOptions& options)

@@ -17,9 +17,13 @@ constexpr double kNoiseMargin = 32;
 
 double value_of(const Cell& cell) { return decode_float(cell.bits, cell.width); }
 
-// By the original's names, unless only the other module knows the address.
-std::string name_of(Address address, uint32_t bytes, const Trace& original, const Trace& changed) {
-  return (original.objects.find(address) != nullptr ? original : changed).objects.describe(address, bytes);
+bool is_unseen(Address address, const Trace& original, const Trace& changed) {
+  if (realm_of(address) != Realm::shared) return false;
+  const Object* object = original.objects.find(address);
+  if (object == nullptr) object = changed.objects.find(address);
+  if (object == nullptr || object->workgroup_key == nullptr) return false;
+  return !original.program->variables().is_read(*object->workgroup_key) ||
+         !changed.program->variables().is_read(*object->workgroup_key);
 }
 
 class Matcher {
@@ -32,7 +36,8 @@ class Matcher {
     return format("{} of {}", event.what, name_of(event.address, 0, original_, changed_));
   }
 
-  std::string difference_of(const Event& original, const Event& changed) const {
+  std::string difference_at(size_t event) const {
+    const Event &original = original_.events[event], &changed = changed_.events[event];
     if (original.what != changed.what || original.address != changed.address)
       return format("{} happens instead", describe(changed));
     if (original.operands.size() != changed.operands.size()) return "its operands have other types";
@@ -40,7 +45,12 @@ class Matcher {
       if (tolerance_(changed.operands[i], original.operands[i])) continue;
       return mismatch(format("scalar {} of its operands", i), original.operands[i], changed.operands[i]);
     }
-    return difference_of(original.writes, changed.writes);
+    for (const Written& written : written_by_either(original_, changed_, event)) {
+      if (tolerance_(written.changed, written.original)) continue;
+      return mismatch(name_of(written.address, size_in_bytes(written.original), original_, changed_),
+                      written.original, written.changed);
+    }
+    return {};
   }
 
  private:
@@ -54,38 +64,6 @@ class Matcher {
 
   std::string mismatch(const std::string& place, const Cell& original, const Cell& changed) const {
     return format("{} is {}, not {}", place, describe(changed), describe(original));
-  }
-
-  bool is_unseen(Address address) const {
-    const Object* object = original_.objects.find(address);
-    if (object == nullptr) object = changed_.objects.find(address);
-    if (object == nullptr || object->workgroup_key == nullptr) return false;
-    return !original_.program->variables().is_read(*object->workgroup_key) ||
-           !changed_.program->variables().is_read(*object->workgroup_key);
-  }
-
-  std::string difference_at(Address address, const Cell& original, const Cell& changed) const {
-    if (tolerance_(changed, original) || is_unseen(address)) return {};
-    return mismatch(name_of(address, size_in_bytes(original), original_, changed_), original, changed);
-  }
-
-  // What `other` leaves in the bytes of a cell that `writer` wrote. Where it wrote nothing, they are as
-  // before.
-  static Cell left_by(const Writes& other, const Writes& writer, Address address, const Cell& cell) {
-    return other.after.overlay(address, writer.before.overlay(address, cell));
-  }
-
-  std::string difference_of(const Writes& original, const Writes& changed) const {
-    for (const auto& [address, cell] : original.after) {
-      std::string text = difference_at(address, cell, left_by(changed, original, address, cell));
-      if (!text.empty()) return text;
-    }
-    for (const auto& [address, cell] : changed.after) {
-      if (original.after.find(address, cell)) continue;
-      std::string text = difference_at(address, left_by(original, changed, address, cell), cell);
-      if (!text.empty()) return text;
-    }
-    return {};
   }
 
   const Trace& original_;
@@ -106,6 +84,26 @@ void widen(Cell& cell, const Cell& other) {
 }
 
 }  // namespace
+
+std::string name_of(Address address, uint32_t bytes, const Trace& original, const Trace& changed) {
+  return (original.objects.find(address) != nullptr ? original : changed).objects.describe(address, bytes);
+}
+
+std::vector<Written> written_by_either(const Trace& original, const Trace& changed, size_t event) {
+  const Writes &first = original.events[event].writes, &second = changed.events[event].writes;
+  std::vector<Written> all;
+  for (const auto& [address, cell] : first.after) {
+    const Cell before = first.before.overlay(address, cell);
+    all.push_back({address, before, cell, second.after.overlay(address, before)});
+  }
+  for (const auto& [address, cell] : second.after) {
+    if (first.after.find(address, cell)) continue;
+    const Cell before = second.before.overlay(address, cell);
+    all.push_back({address, before, first.after.overlay(address, before), cell});
+  }
+  std::erase_if(all, [&](const Written& written) { return is_unseen(written.address, original, changed); });
+  return all;
+}
 
 bool is_near(const Cell& cell, const Cell& original) {
   if (original.certainty == Certainty::undefined) return true;
@@ -134,7 +132,7 @@ std::string obstacle_in(const Trace& trace) {
 std::string difference_of(const Trace& original, const Trace& changed, Tolerance tolerance) {
   const Matcher matcher(original, changed, tolerance);
   for (size_t i = 0; i < std::min(original.events.size(), changed.events.size()); ++i) {
-    const std::string text = matcher.difference_of(original.events[i], changed.events[i]);
+    const std::string text = matcher.difference_at(i);
     if (!text.empty())
       return format("at event {}, {}, {}", i + 1, matcher.describe(original.events[i]), text);
   }

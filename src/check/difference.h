@@ -3,10 +3,21 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "check/trace.h"
 
 namespace satura::check {
+
+// By the original's names, unless only the other module knows the address.
+std::string name_of(Address address, uint32_t bytes, const Trace& original, const Trace& changed);
+
+// A scalar of memory that others can see: what it held, and what each run leaves there.
+struct Written {
+  Address address = 0;
+  Cell before, original, changed;
+};
+std::vector<Written> written_by_either(const Trace& original, const Trace& changed, size_t event);
 
 // Whether a cell may stand for the original's.
 using Tolerance = bool (*)(const Cell& cell, const Cell& original);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "check/address.h"
+#include "check/device.h"
 #include "check/tape.h"
 #include "eval/numbers.h"
 #include "support/bits.h"
@@ -103,6 +104,7 @@ Cell Inputs::choose(Cell usual, uint64_t key) const {
   if (const auto found = overrides.find(key); found != overrides.end())
     usual.bits = found->second & low_mask(usual.width);
   if (tape != nullptr) usual.term = tape->add_input(key);
+  if (device != nullptr && usual.sort == Sort::floating) device->add_input(key, usual);
   return usual;
 }
 

@@ -12,6 +12,7 @@
 
 namespace satura::check {
 
+class Device;
 class Tape;
 
 enum class Style : uint8_t {
@@ -52,6 +53,9 @@ struct Inputs {
   std::map<std::string, uint64_t> given;
   bool keeps_defaults = false;  // Of the specialization constants.
   Tape* tape = nullptr;         // Records what is computed from the inputs.
+  Device* device = nullptr;     // Computes the floats, in place of the bounds on what any device may give.
+  // For a device: a texel, or any other unknown float, is an input, whatever its coordinate.
+  bool has_flat_images = false;
 };
 
 // Every bit of the result depends on every bit of the operands.

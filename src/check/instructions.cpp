@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "check/device.h"
 #include "check/invocation.h"
 #include "check/names.h"
 #include "check/noise.h"
@@ -58,6 +59,7 @@ void Invocation::relax_result(Value value) {
   const Flags flags = frame_->body[value].flags;
   if (options_.relaxed != Relaxed::in_full && flags.has(flag::kRelaxed))
     relax(options_.relaxed, flags, cells(value));
+  if (inputs_.device != nullptr && flags.has(flag::kRelaxed)) inputs_.device->relax(cells(value));
 }
 
 void Invocation::compute_leaf(Value value) {
@@ -106,9 +108,10 @@ void Invocation::arithmetic(const Inst& inst, std::span<Cell> result) {
   const std::span operands = std::span(all).first(inst.arg_count);
   const TypeInfo& type = module_.types[inst.type];
   const ModesByWidth& modes = program_.float_modes();
-  const Hazard hazard = options_.noise != nullptr
-                            ? options_.noise->evaluate(modes, inst, operands, type, result)
-                            : evaluate_cells(modes, inst.op, inst.flags, operands, type, result);
+  const Hazard hazard =
+      inputs_.device != nullptr   ? inputs_.device->evaluate(modes, inst, operands, type, result)
+      : options_.noise != nullptr ? options_.noise->evaluate(modes, inst, operands, type, result)
+                                  : evaluate_cells(modes, inst.op, inst.flags, operands, type, result);
   trace_.took_open_path |= hazard == Hazard::possible;
   if (hazard == Hazard::certain)
     undefined_behaviour(format("{} has an operand out of its range", info(inst.op).name));

@@ -14,6 +14,7 @@ struct Object {
   std::string name;
   Type type;                                   // None if it is not known.
   const std::string* workgroup_key = nullptr;  // If it lies in workgroup memory.
+  bool is_located_output = false;
 };
 
 class Objects {

@@ -84,6 +84,15 @@ std::map<std::string, Start> find_starts(const Module& module) {
 
 }  // namespace
 
+bool has_relaxed_values(const Module& module) {
+  for (const Function& function : module.functions) {
+    for (const Value value : function.body.values()) {
+      if (function.body[value].flags.has(flag::kRelaxed)) return true;
+    }
+  }
+  return false;
+}
+
 Program::Program(const Module& module, Placement placement, bool trusts_names)
     : module_(module),
       placement_(placement),

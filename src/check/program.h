@@ -29,6 +29,8 @@ inline bool is_array_or_struct(const TypeInfo& type) {
   return type.kind == TypeKind::array || type.kind == TypeKind::structure;
 }
 
+bool has_relaxed_values(const Module& module);
+
 struct FunctionPlan {
   struct Slot {
     uint32_t first_cell = 0, aggregate = 0;

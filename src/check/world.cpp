@@ -159,10 +159,12 @@ Address World::add_variable(Global variable) {
   const bool is_input = pointer.storage == spv::StorageClassInput && own.realm == Realm::input;
   const uint32_t invocation = is_input && !is_same_for_all(built_in_of(info)) ? invocation_ : 0;
   const Address address = object_address(own.realm, scramble(1 + invocation, key));
-  trace_.objects.add(address,
-                     {.name = own.name,
-                      .type = pointer.element,
-                      .workgroup_key = pointer.storage == spv::StorageClassWorkgroup ? &key : nullptr});
+  trace_.objects.add(
+      address, {.name = own.name,
+                .type = pointer.element,
+                .workgroup_key = pointer.storage == spv::StorageClassWorkgroup ? &key : nullptr,
+                .is_located_output =
+                    own.realm == Realm::output && has_decoration(info.annotations, spv::DecorationLocation)});
   if (is_input) preset_built_in(info, address);
   return address;
 }

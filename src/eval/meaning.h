@@ -14,10 +14,17 @@
 
 namespace satura {
 
+// Other formulas that drivers use. They are equal over the reals.
+struct Formulas {
+  bool sums_backwards = false;       // In dot and matrix products.
+  bool mixes_by_difference = false;  // a + (b - a) * t
+};
+
 template <Domain D>
 class Meaning {
  public:
-  Meaning(D& domain, Op op) : d_(domain), op_(op), result_(domain.result_type()) {}
+  Meaning(D& domain, Op op, Formulas formulas = {})
+      : d_(domain), op_(op), formulas_(formulas), result_(domain.result_type()) {}
 
   void define() {
     for (lane_ = 0; lane_ < result_.lanes; ++lane_) define_lane();
@@ -216,7 +223,9 @@ class Meaning {
       case Op::fclamp: d_.approximate_if(is_nan(x) || is_nan(f(1)) || is_nan(f(2))); [[fallthrough]];
       case Op::nclamp: undefined_if(f(2) < f(1)); return lesser(greater(x, f(1)), f(2));
       case Op::fstep: return choose(f(1) < x, x.of(0), x.of(1));
-      case Op::fmix: return x * (x.of(1) - f(2)) + f(1) * f(2);
+      case Op::fmix:
+        if (formulas_.mixes_by_difference) return x + (f(1) - x) * f(2);
+        return x * (x.of(1) - f(2)) + f(1) * f(2);
       case Op::fsmoothstep: {
         undefined_if(f(1) <= x);
         const Float t = clamp((f(2) - x) / (f(1) - x), 0, 1);
@@ -378,8 +387,9 @@ class Meaning {
     return total;
   }
   template <class Term>
-  static Float sum(uint32_t count, Term term) {
-    return fold(count, term, [](const Float& x, const Float& y) { return x + y; });
+  Float sum(uint32_t count, Term term) const {
+    const auto in_order = [&](uint32_t n) { return term(formulas_.sums_backwards ? count - 1 - n : n); };
+    return fold(count, in_order, [](const Float& x, const Float& y) { return x + y; });
   }
   // The first part goes into the lowest bits.
   template <class Part>
@@ -410,6 +420,7 @@ class Meaning {
 
   D& d_;
   Op op_;
+  Formulas formulas_;
   const TypeInfo& result_;
   uint32_t lane_ = 0;
 };
