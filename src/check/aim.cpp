@@ -30,8 +30,17 @@ enum class Palette : uint8_t {
   powers_of_two,
   small,
   large,
+  small_or_large,
   any_scale,
   mixed,  // Each input has a palette of its own.
+};
+
+enum class Plan : uint8_t {
+  cancel,      // The target is exactly zero, and the other inputs are far from its terms in size.
+  solve,       // The target is at or near its critical value.
+  degenerate,  // Its inputs are all zero, equal, or the like.
+  scatter,
+  extreme,
 };
 
 class Aimer {
@@ -60,28 +69,49 @@ class Aimer {
 
   void aim(Overrides& overrides) {
     using enum Palette;
-    const uint32_t plan = below(8);
-    if (plan < 5) {
-      paint(inside_, among({kept, fresh, fresh, one, equal, whole, powers_of_two, powers_of_two, mixed}));
-      if (below(2) == 0) rescale(inside_, below(4) == 0 ? -exponent() : exponent());
-      paint(outside_, among({kept, fresh, fresh, small, small, small, large, mixed, mixed, any_scale}));
-      solve();
-    } else if (plan == 5) {
-      paint(inside_, among({zero, zero, one, zero_or_one, equal, small, small, large}));
-      paint(outside_, among({kept, fresh, small, large, mixed, any_scale}));
-    } else if (plan == 6) {
-      const Palette palette = among({mixed, mixed, any_scale, any_scale, large, small, whole, fresh});
-      paint(inside_, palette);
-      paint(outside_, palette);
-    } else {
-      paint(inside_, among({zero, zero, fresh, mixed}));
-      paint(outside_, among({kept, fresh, mixed}));
-      go_to_extremes();
+    switch (pick_plan()) {
+      case Plan::cancel:
+        paint(inside_, among({powers_of_two, powers_of_two, powers_of_two, one, equal, fresh}));
+        if (below(3) == 0) rescale(inside_, exponent());
+        paint(outside_, among({small, small, small_or_large, small_or_large, fresh}));
+        solve(0);
+        break;
+      case Plan::solve:
+        paint(inside_, among({kept, fresh, fresh, fresh, whole, whole, equal, mixed}));
+        if (below(is_rounding(target_.op) ? 4 : 2) == 0)
+          rescale(inside_, below(4) == 0 ? -exponent() : exponent());
+        paint(outside_, among({kept, fresh, fresh, small, large, mixed, mixed, small_or_large, any_scale}));
+        if (solve(wanted_gap()) && below(is_rounding(target_.op) ? 2 : 4) == 0) nudge();
+        break;
+      case Plan::degenerate:
+        paint(inside_, among({zero, zero, one, zero_or_one, equal, small, small, large}));
+        paint(outside_, among({kept, fresh, small, large, mixed, any_scale}));
+        break;
+      case Plan::scatter: {
+        const Palette palette = among({mixed, mixed, any_scale, small_or_large, large, small, whole, fresh});
+        paint(inside_, palette);
+        paint(outside_, palette);
+        break;
+      }
+      case Plan::extreme:
+        paint(inside_, among({zero, zero, fresh, mixed}));
+        paint(outside_, among({kept, fresh, mixed}));
+        go_to_extremes();
     }
     for (const auto& [key, term] : first_reads_) overrides[key] = encode_float(values_[term], width(term));
   }
 
  private:
+  Plan pick_plan() {
+    using enum Plan;
+    if (target_.op == Op::fadd)
+      return among({cancel, cancel, cancel, cancel, solve, solve, solve, degenerate, scatter});
+    if (is_rounding(target_.op)) return among({solve, solve, solve, solve, solve, scatter});
+    if (is_threshold(target_.op)) return among({solve, solve, degenerate, extreme});
+    if (target_.op == Op::fmul) return among({degenerate, scatter, scatter, scatter, extreme});
+    return among({cancel, solve, degenerate, degenerate, scatter, extreme});
+  }
+
   uint64_t random() { return scramble(seed_, ++draws_); }
   uint32_t below(size_t bound) { return static_cast<uint32_t>((random() >> 16) % bound); }
   template <class T>
@@ -128,6 +158,7 @@ class Aimer {
           case powers_of_two: return std::ldexp(1.0, static_cast<int>(below(4)) - 1);
           case small: return std::ldexp(1 + fraction, -power);
           case large: return std::ldexp(1 + fraction, power - 1);
+          case small_or_large: return std::ldexp(1 + fraction, below(2) == 0 ? -power : power - 1);
           case any_scale:
             return std::ldexp(1 + fraction,
                               static_cast<int>(below(2 * size_t{kAssumedExponent})) - kAssumedExponent);
@@ -212,19 +243,21 @@ class Aimer {
     return is_solved;
   }
 
-  void solve() {
-    if (inside_.empty()) return;
-    const double wanted = wanted_gap();
-    for (int attempt = 0; attempt < kAttempts; ++attempt) {
-      const Term input = inside_[below(inside_.size())];
+  bool solve(double wanted) {
+    for (int attempt = 0; attempt < kAttempts && !inside_.empty(); ++attempt) {
+      solved_ = inside_[below(inside_.size())];
       // No single lane can make a vector short enough.
-      if (!solve_for(attempt + 1 < kAttempts ? std::span(&input, 1) : std::span<const Term>(inside_), wanted))
-        continue;
-      if (below(4) != 0) return;
-      FloatStep solved = tape_.steps[input];
-      solved.value = values_[input];
-      return set(input, neighbour_of(solved, 64, random()));
+      if (solve_for(attempt + 1 < kAttempts ? std::span<const Term>(&solved_, 1) : inside_, wanted))
+        return true;
     }
+    return false;
+  }
+
+  // Two ways to round part only within an ulp or so of the solution.
+  void nudge() {
+    const uint64_t bits = encode_float(values_[solved_], width(solved_));
+    if (values_[solved_] != 0)
+      set(solved_, decode_float(bits + among({-2, -1, -1, 1, 1, 2}), width(solved_)));
   }
 
   const FloatTape& tape_;
@@ -232,7 +265,7 @@ class Aimer {
   uint64_t seed_, draws_ = 0;
   std::vector<double> values_;  // By term, as is the next.
   std::vector<bool> is_unbounded_;
-  Term left_ = 0, right_ = 0;
+  Term left_ = 0, right_ = 0, solved_ = 0;
   std::vector<Term> cone_;
   // An input may be drawn several times. The first time stands for all.
   std::map<uint64_t, Term> first_reads_;
@@ -246,6 +279,10 @@ bool is_target(const FloatTape& tape, Term term) {
   const FloatStep& step = tape.steps[term];
   return step.varies && step.inst != nullptr && step.op != Op::fneg && step.op != Op::fabs &&
          step.op != Op::f2f;
+}
+
+bool is_critical(const FloatStep& step) {
+  return step.op == Op::fadd || is_comparison(step.op) || is_rounding(step.op);
 }
 
 void aim_at(const FloatTape& tape, Term target, uint64_t seed, Overrides& overrides) {

@@ -16,6 +16,8 @@ namespace satura::check {
 using Overrides = std::map<uint64_t, uint64_t>;
 
 bool is_target(const FloatTape& tape, Term term);
+// Whether it cancels or jumps somewhere, and so deserves more runs than other targets.
+bool is_critical(const FloatStep& step);
 
 // Changes the inputs of the run that `tape` records. `seed` picks one of many ways.
 void aim_at(const FloatTape& tape, Term target, uint64_t seed, Overrides& overrides);

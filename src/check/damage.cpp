@@ -83,6 +83,12 @@ class DamageSearch {
     if (targets_.empty()) return;
     for (const Point& point : points_) examiner_.examine(point.inputs, {});
     const uint64_t runs = std::max<uint64_t>(options_.least_runs, targets_.size() * options_.runs_per_target);
+    for (size_t i = targets_.size(); i-- > 0;) {
+      Target critical = targets_[i];
+      std::erase_if(critical.terms,
+                    [&](Term term) { return !is_critical(critical.point->tape.steps[term]); });
+      if (!critical.terms.empty()) targets_.insert(targets_.end(), 2, critical);
+    }
     // In a scattered order, since the budget may end before each has had its turn.
     for (size_t i = targets_.size(); i > 1; --i)
       std::swap(targets_[i - 1], targets_[scramble(options_.seed, i) % i]);
@@ -92,7 +98,7 @@ class DamageSearch {
       Inputs inputs = target.point->inputs;
       aim_at(target.point->tape, target.terms[(random >> 32) % target.terms.size()], random,
              inputs.overrides);
-      const bool is_other = (random >> 8) % 3 == 0;
+      const bool is_other = (random >> 8) % 2 == 0;
       examiner_.examine(inputs,
                         {.sums_backwards = is_other,
                          .mixes_by_difference = is_other,

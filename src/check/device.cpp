@@ -37,6 +37,14 @@ bool jumps(Op op) {
 // rounded is moved a little further, which only matters to a result that 64 bits cannot vouch for.
 double apply_wide(Op op, double left, double right) {
   const double result = apply(op, left, right);
+  // Nor do they vouch for the NaN of `exp(x) * exp(-x)`, so a result that is out of their range stays at its
+  // edge.
+  const bool scales = op == Op::fmul || op == Op::fdiv || op == Op::fpow;
+  const bool grows = op == Op::fexp || op == Op::fexp2 || op == Op::fsinh || op == Op::fcosh;
+  if (std::isnormal(left) && (grows || (scales && std::isnormal(right))) && !std::isnan(result)) {
+    const double size = std::clamp(std::abs(result), 0x1p-1000, 0x1p1000);
+    if (size != std::abs(result)) return std::copysign(size, result);
+  }
   bool is_exact = true;
   if (op == Op::fadd) {
     is_exact = result - left == right && result - right == left;

@@ -1,14 +1,17 @@
 #include "common/verdict.h"
 
 #include <algorithm>
+#include <array>
 
 #include "check/compare.h"
+#include "check/damage.h"
 #include "support/error.h"
 
 namespace satura::tool {
 namespace {
 
 constexpr uint32_t kRuns = 400, kGuidedRuns = 4000, kExtraRounds = 2;
+constexpr uint32_t kRunsPerTarget = 128, kLeastAimedRuns = 2000;
 constexpr uint64_t kMostSteps = 500'000, kStepBudget = 2'000'000;
 // With less of either module reached, finding no difference says too little.
 constexpr uint32_t kEnoughPercent = 80;
@@ -55,21 +58,39 @@ Verdict judge(const check::Comparison& found) {
           .missed = missed};
 }
 
+std::string find_damage(const Module& original, const Module& changed, const CheckOptions& options,
+                        check::Placement placement) {
+  const std::array modules = {&changed};
+  const check::DamageReport report =
+      check::search_for_damage(original, modules,
+                               {.runs_per_target = kRunsPerTarget * options.effort,
+                                .least_runs = kLeastAimedRuns * options.effort,
+                                .step_budget = kStepBudget * options.effort,
+                                .most_steps = kMostSteps * options.effort,
+                                .seed = options.seed,
+                                .placement = placement})
+          .front();
+  return report[check::Harm::damage].first;
+}
+
 }  // namespace
 
 Verdict check_modules(const Module& original, const Module& changed, const CheckOptions& options) {
   const uint32_t effort = options.effort;
+  const check::Placement placement =
+      options.are_both_spirv ? check::Placement::as_written : check::Placement::floating;
   try {
-    return judge(check::compare_modules(
-        original, changed,
-        {.runs = kRuns * effort,
-         .guided_runs = kGuidedRuns * effort,
-         .first_seed = options.seed,
-         .most_steps = kMostSteps * effort,
-         .step_budget = kStepBudget * effort,
-         .extra_rounds = kExtraRounds,
-         .placement = options.are_both_spirv ? check::Placement::as_written : check::Placement::floating,
-         .estimates_rounding = true}));
+    check::Comparison found = check::compare_modules(original, changed,
+                                                     {.runs = kRuns * effort,
+                                                      .guided_runs = kGuidedRuns * effort,
+                                                      .first_seed = options.seed,
+                                                      .most_steps = kMostSteps * effort,
+                                                      .step_budget = kStepBudget * effort,
+                                                      .extra_rounds = kExtraRounds,
+                                                      .placement = placement,
+                                                      .estimates_rounding = true});
+    if (found.difference.empty()) found.difference = find_damage(original, changed, options, placement);
+    return judge(found);
   } catch (const Unsupported& error) {
     return {.text = format("cannot tell: {}", error.what())};
   }
