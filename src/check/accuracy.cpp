@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "check/aim.h"
 #include "check/difference.h"
@@ -83,12 +84,14 @@ Quirks at_full_precision(Quirks quirks) {
 }
 
 // Ordered comparisons whose sides lie within four ulps, or which the neighbours of the input move past a tie.
+// Sides that do not move are no matter of rounding, and a rounding or a hash must not move at all.
 std::vector<Tie> find_ties(const FloatTape& tape, uint32_t most_bits) {
   std::vector<Term> comparisons;
   for (Term term = 1; term < tape.steps.size(); ++term) {
     if (tape.steps[term].op == Op::flt || tape.steps[term].op == Op::fle) comparisons.push_back(term);
   }
-  const std::vector<Term> cone = tape.cone(comparisons);
+  std::vector<Term> cone = tape.cone(comparisons);
+  std::erase_if(cone, [&](Term term) { return tape.steps[term].is_rounding; });
   std::vector<Tie> ties;
   std::vector<double> values = tape.values();
   for (uint32_t round = 0; round < 2 * kFewNeighbours && !cone.empty(); ++round) {
@@ -102,17 +105,12 @@ std::vector<Tie> find_ties(const FloatTape& tape, uint32_t most_bits) {
       const double gap = tie.left - tie.right, moved = values[step.left] - values[step.right] - gap;
       const double reach =
           std::max(std::abs(moved), std::ldexp(std::abs(tie.left), 2 - step.format.fraction_bits()));
-      if (reach > 0 && std::isfinite(gap) && std::abs(gap) <= reach && std::ranges::count(ties, tie) == 0)
+      const bool moves = values[step.left] != tie.left || values[step.right] != tie.right;
+      if (moves && std::isfinite(gap) && std::abs(gap) <= reach && std::ranges::count(ties, tie) == 0)
         ties.push_back(tie);
     }
   }
   return ties;
-}
-
-std::string describe_quirks(Quirks quirks) {
-  std::string text;
-  if (quirks.sums_backwards) text = " on a GPU with the other formulas for dot, mix and fma";
-  return quirks.halves_relaxed ? text + " with RelaxedPrecision at 16 bits" : text;
 }
 
 std::string describe_value(const Cell& cell) {
@@ -289,11 +287,37 @@ Harm Examiner::classify(const Case& trial, const Suspect& suspect) {
   return suspect.is_damaged() ? Harm::damage : Harm::lost_guard;
 }
 
-std::string Examiner::describe(const Case& trial, const Suspect& suspect) const {
+// Only those without which a value would be another.
+std::string Examiner::describe_quirks(const Case& trial, const Suspect& suspect) {
+  const auto changes_a_value = [&](Quirks quirks) {
+    const auto differs = [&](const Run& run, const Cell& cell) {
+      const bool has_place = suspect.place.kind == Place::effects || run.effects == trial.original.effects;
+      return !has_place || suspect.place.in(run).bits != cell.bits;
+    };
+    return differs(run_original(trial.inputs, Device(quirks, Device::plain)),
+                   suspect.place.in(trial.original)) ||
+           differs(run_changed(*suspect.contender, trial.inputs, Device(quirks, Device::plain)),
+                   suspect.changed);
+  };
+  std::string text;
+  const auto name_if_needed = [&](bool Quirks::*quirk, std::string_view name) {
+    Quirks others = trial.quirks;
+    if (std::exchange(others.*quirk, false) && changes_a_value(others))
+      text += format("{} {}", text.empty() ? ", if the GPU" : " and", name);
+  };
+  name_if_needed(&Quirks::sums_backwards, "sums a dot product from its last lane");
+  name_if_needed(&Quirks::mixes_by_difference, "computes mix as a + (b - a) * t");
+  name_if_needed(&Quirks::splits_fma, "does not fuse fma");
+  name_if_needed(&Quirks::flushes_halves, "flushes 16-bit denormals");
+  name_if_needed(&Quirks::halves_relaxed, "has 16 bits for RelaxedPrecision");
+  return text;
+}
+
+std::string Examiner::describe(const Case& trial, const Suspect& suspect) {
   const Place& place = suspect.place;
   const Run& reference = trial.reference;
   const Run changed = run_changed(*suspect.contender, trial.inputs, Device(trial.quirks, Device::plain));
-  std::string text = format("{}, with chosen floats{}: ", name_, describe_quirks(trial.quirks));
+  std::string text = format("{}, with chosen floats{}: ", name_, describe_quirks(trial, suspect));
   const Cell wanted = place.in(reference);
   if (place.kind == Place::effects) {
     text += difference_of(trial.original.trace, changed.trace, [](const Cell&, const Cell&) { return true; });

@@ -53,7 +53,8 @@ class Examiner {
   void measure_original(Case& trial, Quirks quirks, uint32_t first, uint32_t last);
   bool is_tie(const Case& trial, const Suspect& suspect);
   Harm classify(const Case& trial, const Suspect& suspect);
-  std::string describe(const Case& trial, const Suspect& suspect) const;
+  std::string describe_quirks(const Case& trial, const Suspect& suspect);
+  std::string describe(const Case& trial, const Suspect& suspect);
 
   const std::string& name_;
   const Program& original_;

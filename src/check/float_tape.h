@@ -21,8 +21,9 @@ struct FloatStep {
   // `param` is an input, and `carried` any other value that replaying leaves as it is. `flt` and `fle` are
   // ordered comparisons and `feq` is any other, and their value is the difference of their sides.
   Op op = Op::constant;
-  bool varies = false;   // With the inputs.
-  bool decides = false;  // It may act on a result by another way than later steps, as through a branch.
+  bool varies = false;       // With the inputs.
+  bool decides = false;      // It may act on a result by another way than later steps, as through a branch.
+  bool is_rounding = false;  // Or a hash: its value at its own width is the reference too.
   FloatFormat format;
   Term left = 0, right = 0;
   double value = 0, wide = 0;  // At its own width, and at 64 bits.
