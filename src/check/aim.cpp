@@ -56,6 +56,8 @@ class Aimer {
     right_ = has_two_sides ? target_.right : 0;
     cone_ = tape.cone(std::array{left_, right_});
     for (const auto& [key, term] : tape.inputs) {
+      // An integer that serves as a float is seldom drawn as a normal one.
+      if (tape.steps[term].format.is_denormal(values_[term])) values_[term] = fraction_of(random());
       const Term first = first_reads_.try_emplace(key, term).first->second;
       if (first != term) rereads_.emplace_back(term, first);
       if (std::ranges::binary_search(cone_, term)) inside_.push_back(first);
@@ -275,14 +277,12 @@ class Aimer {
 
 }  // namespace
 
-bool is_target(const FloatTape& tape, Term term) {
-  const FloatStep& step = tape.steps[term];
-  return step.varies && step.inst != nullptr && step.op != Op::fneg && step.op != Op::fabs &&
-         step.op != Op::f2f;
+bool is_target(const FloatStep& step) {
+  return step.inst != nullptr && step.op != Op::fneg && step.op != Op::fabs && step.op != Op::f2f;
 }
 
 bool is_critical(const FloatStep& step) {
-  return step.op == Op::fadd || is_comparison(step.op) || is_rounding(step.op);
+  return step.varies && (step.op == Op::fadd || is_comparison(step.op) || is_rounding(step.op));
 }
 
 void aim_at(const FloatTape& tape, Term target, uint64_t seed, Overrides& overrides) {

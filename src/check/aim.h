@@ -15,7 +15,7 @@ namespace satura::check {
 // Bits by key, as in `Inputs::overrides`.
 using Overrides = std::map<uint64_t, uint64_t>;
 
-bool is_target(const FloatTape& tape, Term term);
+bool is_target(const FloatStep& step);
 // Whether it cancels or jumps somewhere, and so deserves more runs than other targets.
 bool is_critical(const FloatStep& step);
 

@@ -14,11 +14,13 @@ namespace satura::check {
 namespace {
 
 constexpr uint64_t kRandomStarts = 16, kMostStarts = 200;
+// Those that draw no NaN, infinity or denormal.
+constexpr std::array kStyles = {Style::small, Style::tame,  Style::sizes,
+                                Style::flags, Style::equal, Style::wild};
 
 // Inputs that between them reach the code, since aiming changes only floats.
 std::vector<Inputs> find_starting_points(const Program& program, const Start& start,
                                          const DamageOptions& options) {
-  constexpr std::array kStyles = {Style::small, Style::tame, Style::sizes, Style::flags, Style::equal};
   Coverage coverage(program);
   Guide guide(false);
   std::vector<Inputs> points;
@@ -67,7 +69,7 @@ class DamageSearch {
       std::map<const Inst*, size_t> own;
       for (Term term = 1; term < point.tape.steps.size(); ++term) {
         const Inst* inst = point.tape.steps[term].inst;
-        if (!is_target(point.tape, term)) continue;
+        if (!is_target(point.tape.steps[term])) continue;
         if (seen_.emplace(inst, is_flat).second) {
           own[inst] = targets_.size();
           targets_.push_back({.point = &point});
@@ -95,9 +97,14 @@ class DamageSearch {
     for (uint64_t count = 0; count < runs && examiner_.has_work(options_.step_budget); ++count) {
       const Target& target = targets_[count % targets_.size()];
       const uint64_t random = scramble(options_.seed + 1, count);
+      const Term term = target.terms[(random >> 32) % target.terms.size()];
       Inputs inputs = target.point->inputs;
-      aim_at(target.point->tape, target.terms[(random >> 32) % target.terms.size()], random,
-             inputs.overrides);
+      aim_at(target.point->tape, term, random, inputs.overrides);
+      // It follows from integers or samples alone, which only chance can vary.
+      if (!target.point->tape.steps[term].varies) {
+        inputs.seed = random;
+        inputs.style = kStyles[(random >> 24) % kStyles.size()];
+      }
       const bool is_other = (random >> 8) % 2 == 0;
       examiner_.examine(inputs,
                         {.sums_backwards = is_other,

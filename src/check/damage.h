@@ -43,7 +43,7 @@ struct DamageReport {
 };
 
 struct DamageOptions {
-  uint32_t runs_per_target = 24;  // A target is a float instruction that depends on the inputs.
+  uint32_t runs_per_target = 24;  // A target is a float instruction.
   uint32_t least_runs = 256;      // From an entry point that has any.
   // For each entry point, in steps of the original's runs. Looking into a disagreement may take as many
   // again.

@@ -135,7 +135,10 @@ class DeviceDomain {
     const Cell& cell = read(operand, lane);
     const FloatFormat format = format_of(is_halved_ && cell.width == 32 ? 16 : cell.width);
     const double value = value_of(cell);
-    if (inst_.op == Op::fsign && std::isnan(value)) leave_open();
+    // A GPU that flushes its results may still pass on a denormal that it was given.
+    const bool may_flush =
+        format.bits == cell.width && format.mode.flushes_denormals && format.is_denormal(value);
+    if (may_flush || (inst_.op == Op::fsign && std::isnan(value))) leave_open();
     const Term term = device_.term_of(cell);
     if (term == 0) return leaf(Op::constant, value, format);
     const Number x{this, format, term, value, device_.tape_.steps[term].wide};
@@ -160,7 +163,10 @@ class DeviceDomain {
   void set(uint32_t lane, bool value) { finish(lane, value ? 1 : 0, 0); }
   void set(uint32_t lane, Word value) {
     const bool is_float = type_.sort == Sort::floating && device_.is_recording();
-    finish(lane, value.value(), is_float ? from_bits(value).term : 0);
+    const CellOperand& from = operands_[0];
+    const Term input =
+        is_float && from.type->bits == type_.bits ? device_.read_as_float(from.cells[lane]) : 0;
+    finish(lane, value.value(), input == 0 && is_float ? from_bits(value).term : input);
   }
   void set(uint32_t lane, const Number& x) {
     finish(lane, std::isnan(x.value) ? format_of(type_.bits).nan() : encode_float(x.value, type_.bits),
@@ -313,11 +319,25 @@ Term Device::add(const FloatStep& step) {
 }
 
 void Device::add_input(uint64_t key, Cell& cell) {
-  if (!is_recording()) return;
+  const bool is_word = cell.sort == Sort::integer && cell.width == 32;
+  if (!is_recording() || (cell.sort != Sort::floating && !is_word)) return;
   const double value = value_of(cell);
   cell.term =
       add({.op = Op::param, .varies = true, .format = {.bits = cell.width}, .value = value, .wide = value});
-  tape_.inputs.push_back({.key = key, .term = cell.term});
+  if (is_word) {
+    words_[cell.term] = key;
+  } else {
+    tape_.inputs.push_back({.key = key, .term = cell.term});
+  }
+}
+
+// Shaders from HLSL and from emulators load their floats as integers.
+Term Device::read_as_float(Cell word) {
+  word.sort = Sort::floating;
+  const Term term = term_of(word);
+  if (const auto unread = words_.extract(term))
+    tape_.inputs.push_back({.key = unread.mapped(), .term = term});
+  return term;
 }
 
 void Device::add_unknown(Cell& cell, double wide, std::span<const Cell> operands) {

@@ -6,6 +6,7 @@
 // what the author gets from `fract(sin(x) * 43758.5)` is the 32-bit result.
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -63,12 +64,14 @@ class Device {
   friend class DeviceDomain;
 
   Term add(const FloatStep& step);
+  Term read_as_float(Cell word);
 
   Quirks quirks_;
   Mode mode_;
   std::span<const Tie> flipped_;
   FloatTape tape_;
   std::vector<Cell> unknowns_;
+  std::map<Term, uint64_t> words_;  // The keys of the integer inputs that no bitcast has made floats.
 };
 
 }  // namespace satura::check

@@ -104,7 +104,7 @@ Cell Inputs::choose(Cell usual, uint64_t key) const {
   if (const auto found = overrides.find(key); found != overrides.end())
     usual.bits = found->second & low_mask(usual.width);
   if (tape != nullptr) usual.term = tape->add_input(key);
-  if (device != nullptr && usual.sort == Sort::floating) device->add_input(key, usual);
+  if (device != nullptr) device->add_input(key, usual);
   return usual;
 }
 

@@ -70,7 +70,8 @@ std::string find_damage(const Module& original, const Module& changed, const Che
                                 .seed = options.seed,
                                 .placement = placement})
           .front();
-  return report[check::Harm::damage].first;
+  const std::string& damage = report[check::Harm::damage].first;
+  return damage.empty() ? report[check::Harm::lost_guard].first : damage;
 }
 
 }  // namespace
