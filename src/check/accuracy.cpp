@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "check/aim.h"
@@ -91,7 +92,7 @@ std::vector<Tie> find_ties(const FloatTape& tape, uint32_t most_bits) {
     if (tape.steps[term].op == Op::flt || tape.steps[term].op == Op::fle) comparisons.push_back(term);
   }
   std::vector<Term> cone = tape.cone(comparisons);
-  std::erase_if(cone, [&](Term term) { return tape.steps[term].is_rounding; });
+  std::erase_if(cone, [&](Term term) { return tape.steps[term].is_settled; });
   std::vector<Tie> ties;
   std::vector<double> values = tape.values();
   for (uint32_t round = 0; round < 2 * kFewNeighbours && !cone.empty(); ++round) {
@@ -111,6 +112,18 @@ std::vector<Tie> find_ties(const FloatTape& tape, uint32_t most_bits) {
     }
   }
   return ties;
+}
+
+// What the roundings and the tests for equality gave that a result may follow from.
+std::set<uint64_t> roundings_before(const Run& run, const Place& place) {
+  const FloatTape& tape = run.device.tape();
+  std::set<uint64_t> results;
+  for (const Term term : tape.sources(run.device.term_of(place.in(run)))) {
+    const FloatStep& step = tape.steps[term];
+    if (step.op == Op::feq) results.insert(step.value == 0 ? 1 : 2);
+    if (step.is_settled || is_rounding(step.op)) results.insert(encode_float(std::abs(step.value), 64));
+  }
+  return results;
 }
 
 std::string describe_value(const Cell& cell) {
@@ -241,6 +254,19 @@ void Examiner::measure_original(Case& trial, Quirks quirks, uint32_t first, uint
   }
 }
 
+// Whether a rounding on the way gives another value now, or the changed module is accurate too, given what
+// its own roundings and tests for equality make of it.
+bool Examiner::rounds_otherwise(const Case& trial, const Suspect& suspect) const {
+  const Place& place = suspect.place;
+  const std::set<uint64_t> before = roundings_before(trial.reference, place);
+  if (before.empty()) return false;
+  const Run own = run_changed(*suspect.contender, trial.inputs,
+                              Device(at_full_precision(trial.quirks), Device::reference));
+  if (place.kind != Place::effects && own.effects != trial.original.effects) return false;
+  return !std::ranges::includes(before, roundings_before(own, place)) ||
+         (is_finite(suspect.changed) && place.error(suspect.changed, own) <= kFarOff);
+}
+
 bool Examiner::is_tie(const Case& trial, const Suspect& suspect) {
   const std::vector<Tie> ties = find_ties(
       run_original(trial.inputs, Device(trial.quirks, Device::recording)).device.tape(), trial.most_bits());
@@ -356,7 +382,7 @@ std::string Examiner::describe(const Case& trial, const Suspect& suspect) {
                 count > kMostUnknownsShown ? ", ..." : "");
 }
 
-void Examiner::examine(const Inputs& inputs, Quirks quirks) {
+void Examiner::examine(const Inputs& inputs, Quirks quirks, bool counts_roundings) {
   const Run original = run_original(inputs, Device(quirks, Device::plain));
   first_steps_ += original.trace.steps;
   if (!is_conclusive(original)) return;
@@ -385,6 +411,8 @@ void Examiner::examine(const Inputs& inputs, Quirks quirks) {
              .reference = reference,
              .suspects = std::move(suspects)};
   measure_original(trial, quirks, 1, kFewNeighbours);
+  if (!counts_roundings)
+    std::erase_if(trial.suspects, [&](const Suspect& suspect) { return rounds_otherwise(trial, suspect); });
   // The original must not owe its accuracy to a driver's choice. Only FMix has a formula that SPIR-V prefers.
   for (const bool is_backwards : {false, true}) {
     const Quirks other{.sums_backwards = is_backwards};

@@ -35,7 +35,7 @@ class Examiner {
   // The original, with its tape.
   Run record(const Inputs& inputs) { return run_original(inputs, Device({}, Device::recording)); }
   // Adds to the reports.
-  void examine(const Inputs& inputs, Quirks quirks);
+  void examine(const Inputs& inputs, Quirks quirks, bool counts_roundings);
 
   bool has_relaxed_values() const { return has_relaxed_values_; }
   // Whether steps are left, and a contender that is not known to be damaged.
@@ -51,6 +51,7 @@ class Examiner {
   std::vector<Suspect> find_suspects(const Run& original, const Run& changed) const;
   bool agrees_in_another_pairing(const Inputs& inputs, Quirks quirks, const Contender& contender);
   void measure_original(Case& trial, Quirks quirks, uint32_t first, uint32_t last);
+  bool rounds_otherwise(const Case& trial, const Suspect& suspect) const;
   bool is_tie(const Case& trial, const Suspect& suspect);
   Harm classify(const Case& trial, const Suspect& suspect);
   std::string describe_quirks(const Case& trial, const Suspect& suspect);

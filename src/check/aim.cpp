@@ -15,7 +15,6 @@ constexpr int kSecantSteps = 12, kAttempts = 3;
 
 bool is_comparison(Op op) { return op == Op::flt || op == Op::fle || op == Op::feq; }
 bool is_threshold(Op op) { return is_comparison(op) || op == Op::nmin || op == Op::nmax; }
-bool is_rounding(Op op) { return op >= Op::ffloor && op <= Op::fround_even; }
 
 // What a group of inputs is set to.
 enum class Palette : uint8_t {
@@ -41,6 +40,7 @@ enum class Plan : uint8_t {
   degenerate,  // Its inputs are all zero, equal, or the like.
   scatter,
   extreme,
+  ordinary,
 };
 
 class Aimer {
@@ -57,7 +57,8 @@ class Aimer {
     cone_ = tape.cone(std::array{left_, right_});
     for (const auto& [key, term] : tape.inputs) {
       // An integer that serves as a float is seldom drawn as a normal one.
-      if (tape.steps[term].format.is_denormal(values_[term])) values_[term] = fraction_of(random());
+      const bool is_denormal = tape.steps[term].format.is_denormal(values_[term]);
+      set(term, is_denormal ? fraction_of(random()) : values_[term]);
       const Term first = first_reads_.try_emplace(key, term).first->second;
       if (first != term) rereads_.emplace_back(term, first);
       if (std::ranges::binary_search(cone_, term)) inside_.push_back(first);
@@ -69,9 +70,14 @@ class Aimer {
     }
   }
 
-  void aim(Overrides& overrides) {
+  bool aim(Overrides& overrides) {
     using enum Palette;
-    switch (pick_plan()) {
+    const Plan plan = pick_plan();
+    switch (plan) {
+      case Plan::ordinary:
+        paint(inside_, among({fresh, whole}));
+        paint(outside_, fresh);
+        break;
       case Plan::cancel:
         paint(inside_, among({powers_of_two, powers_of_two, powers_of_two, one, equal, fresh}));
         if (below(3) == 0) rescale(inside_, exponent());
@@ -101,6 +107,7 @@ class Aimer {
         go_to_extremes();
     }
     for (const auto& [key, term] : first_reads_) overrides[key] = encode_float(values_[term], width(term));
+    return plan == Plan::ordinary;
   }
 
  private:
@@ -108,9 +115,10 @@ class Aimer {
     using enum Plan;
     if (target_.op == Op::fadd)
       return among({cancel, cancel, cancel, cancel, solve, solve, solve, degenerate, scatter});
-    if (is_rounding(target_.op)) return among({solve, solve, solve, solve, solve, scatter});
-    if (is_threshold(target_.op)) return among({solve, solve, degenerate, extreme});
-    if (target_.op == Op::fmul) return among({degenerate, scatter, scatter, scatter, extreme});
+    if (is_rounding(target_.op)) return among({solve, solve, solve, solve, ordinary, ordinary, scatter});
+    if (is_threshold(target_.op))
+      return among({solve, solve, solve, degenerate, degenerate, extreme, extreme, ordinary});
+    if (target_.op == Op::fmul) return among({degenerate, scatter, scatter, scatter, extreme, ordinary});
     return among({cancel, solve, degenerate, degenerate, scatter, extreme});
   }
 
@@ -285,8 +293,8 @@ bool is_critical(const FloatStep& step) {
   return step.varies && (step.op == Op::fadd || is_comparison(step.op) || is_rounding(step.op));
 }
 
-void aim_at(const FloatTape& tape, Term target, uint64_t seed, Overrides& overrides) {
-  Aimer(tape, target, seed).aim(overrides);
+bool aim_at(const FloatTape& tape, Term target, uint64_t seed, Overrides& overrides) {
+  return Aimer(tape, target, seed).aim(overrides);
 }
 
 double neighbour_of(const FloatStep& input, uint32_t most_bits, uint64_t random) {

@@ -19,8 +19,9 @@ bool is_target(const FloatStep& step);
 // Whether it cancels or jumps somewhere, and so deserves more runs than other targets.
 bool is_critical(const FloatStep& step);
 
-// Changes the inputs of the run that `tape` records. `seed` picks one of many ways.
-void aim_at(const FloatTape& tape, Term target, uint64_t seed, Overrides& overrides);
+// Changes the inputs of the run that `tape` records. `seed` picks one of many ways. Returns whether they are
+// ordinary: fractions or small whole numbers, and not solved for.
+bool aim_at(const FloatTape& tape, Term target, uint64_t seed, Overrides& overrides);
 
 // An input moved by up to four ulps, of its own width or of `most_bits` if that is less. A zero stays.
 double neighbour_of(const FloatStep& input, uint32_t most_bits, uint64_t random);

@@ -83,7 +83,7 @@ class DamageSearch {
 
   void run() {
     if (targets_.empty()) return;
-    for (const Point& point : points_) examiner_.examine(point.inputs, {});
+
     const uint64_t runs = std::max<uint64_t>(options_.least_runs, targets_.size() * options_.runs_per_target);
     for (size_t i = targets_.size(); i-- > 0;) {
       Target critical = targets_[i];
@@ -99,19 +99,21 @@ class DamageSearch {
       const uint64_t random = scramble(options_.seed + 1, count);
       const Term term = target.terms[(random >> 32) % target.terms.size()];
       Inputs inputs = target.point->inputs;
-      aim_at(target.point->tape, term, random, inputs.overrides);
+      bool is_ordinary = aim_at(target.point->tape, term, random, inputs.overrides);
       // It follows from integers or samples alone, which only chance can vary.
       if (!target.point->tape.steps[term].varies) {
         inputs.seed = random;
         inputs.style = kStyles[(random >> 24) % kStyles.size()];
       }
+      is_ordinary &= inputs.style != Style::wild;
       const bool is_other = (random >> 8) % 2 == 0;
       examiner_.examine(inputs,
                         {.sums_backwards = is_other,
                          .mixes_by_difference = is_other,
                          .splits_fma = is_other,
                          .flushes_halves = is_other,
-                         .halves_relaxed = examiner_.has_relaxed_values() && (random >> 16) % 3 == 0});
+                         .halves_relaxed = examiner_.has_relaxed_values() && (random >> 16) % 3 == 0},
+                        is_ordinary || options_.aims_at_roundings);
     }
   }
 

@@ -43,13 +43,16 @@ struct DamageReport {
 };
 
 struct DamageOptions {
-  uint32_t runs_per_target = 24;  // A target is a float instruction.
-  uint32_t least_runs = 256;      // From an entry point that has any.
+  uint32_t runs_per_target = 32;  // A target is a float instruction.
+  uint32_t least_runs = 400;      // From an entry point that has any.
   // For each entry point, in steps of the original's runs. Looking into a disagreement may take as many
   // again.
   uint64_t step_budget = 400'000;
   uint64_t most_steps = 100'000;  // For a run of the original.
   uint64_t seed = 0;
+  // Any change before a `floor` moves its steps by an ulp, which aimed inputs show. Without this, a rounding
+  // or a hash that has changed only counts on ordinary inputs.
+  bool aims_at_roundings = true;
   Placement placement = Placement::floating;
 };
 

@@ -252,7 +252,7 @@ class DeviceDomain {
   // Makes the value at its own width the reference from here on.
   Number settled(Number x) {
     device_.tape_.steps[x.term].wide = x.wide = x.value;
-    device_.tape_.steps[x.term].is_rounding = true;
+    device_.tape_.steps[x.term].is_settled = true;
     return x;
   }
 

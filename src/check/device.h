@@ -50,7 +50,7 @@ class Device {
   // These two set the cell's term.
   void add_input(uint64_t key, Cell& cell);
   void add_unknown(Cell& cell, double wide, std::span<const Cell> operands);
-  // An input that lies in no variable, such as a texel.
+  // A result that the run did not compute, such as a texel.
   void note_unknown(const Cell& cell);
 
   bool is_recording() const { return mode_ != plain; }

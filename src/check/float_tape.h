@@ -21,14 +21,16 @@ struct FloatStep {
   // `param` is an input, and `carried` any other value that replaying leaves as it is. `flt` and `fle` are
   // ordered comparisons and `feq` is any other, and their value is the difference of their sides.
   Op op = Op::constant;
-  bool varies = false;       // With the inputs.
-  bool decides = false;      // It may act on a result by another way than later steps, as through a branch.
-  bool is_rounding = false;  // Or a hash: its value at its own width is the reference too.
+  bool varies = false;      // With the inputs.
+  bool decides = false;     // It may act on a result by another way than later steps, as through a branch.
+  bool is_settled = false;  // As by a rounding or a hash: its value at its own width is the reference too.
   FloatFormat format;
   Term left = 0, right = 0;
   double value = 0, wide = 0;  // At its own width, and at 64 bits.
   const Inst* inst = nullptr;
 };
+
+inline bool is_rounding(Op op) { return op >= Op::ffloor && op <= Op::fround_even; }
 
 // The result of a step before it is rounded, with a GPU's NaN outside the op's domain.
 double apply(Op op, double left, double right);

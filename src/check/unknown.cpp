@@ -53,11 +53,8 @@ Smooth smooth_function(uint64_t key, std::span<const Cell> operands, bool is_sig
 
 Cell unknown_float(const Inputs& inputs, const Cell& blank, uint64_t key, std::span<const Cell> operands) {
   Device* device = inputs.device;
-  if (device != nullptr && inputs.has_flat_images) {
-    const Cell cell = inputs.draw(blank, hash_all_but_floats(key, operands));
-    device->note_unknown(cell);
-    return cell;
-  }
+  if (device != nullptr && inputs.has_flat_images)
+    return inputs.draw(blank, hash_all_but_floats(key, operands));
   // Most images hold values from 0 to 1, but not all.
   const bool is_signed = inputs.seed % 3 == 2;
   const Smooth own = smooth_function(key, operands, is_signed,
@@ -101,6 +98,9 @@ void unknown_function(const Inputs& inputs, uint64_t key, std::span<const Cell> 
   for (const Cell& operand : operands) {
     certainty = std::max(certainty, operand.certainty);
     has_error |= operand.error > 0;
+    // No GPU promises a texel for a NaN.
+    if (inputs.device != nullptr && operand.sort == Sort::floating && !is_finite_float(operand))
+      certainty = std::max(certainty, Certainty::open);
     whole = scramble(whole, canonical_bits(operand));
   }
   // A device's floats have no error bound that would tell a change of rounding from another operand.
@@ -111,6 +111,7 @@ void unknown_function(const Inputs& inputs, uint64_t key, std::span<const Cell> 
     cell = is_smooth ? unknown_float(inputs, cell, scramble(scramble(key, inputs.seed), i), operands)
                      : inputs.draw(cell, scramble(whole, i));
     cell.certainty = has_error && !is_smooth ? std::max(certainty, Certainty::open) : certainty;
+    if (inputs.device != nullptr && cell.sort != Sort::none) inputs.device->note_unknown(cell);
   }
 }
 

@@ -121,6 +121,23 @@ TEST(Damage, HashesAndRoundingsKeepTheirOwnResult) {
   EXPECT_EQ(harms("%c = fmul %x, 3.0; %n = fmul %c, 7.0" + coin, "%n = fmul %x, 21.0" + coin), "damage");
 }
 
+TEST(Damage, RoundingsCanBeLeftToOrdinaryInputs) {
+  const auto count = [](const std::string& before, const std::string& after) {
+    const Module changed = module_of(after, Result::returned);
+    return search_for_damage(module_of(before, Result::returned), std::array{&changed},
+                             {.least_runs = 2000, .aims_at_roundings = false})[0][Harm::damage]
+        .runs;
+  };
+  const std::string apart = "%p = fmul %x, 0.317; %q = fmul %p, 1.713; %r = ffloor %q";
+  const std::string merged = "%q = fmul %x, 0.543021; %r = ffloor %q";
+  EXPECT_THAT(harms(apart, merged), kIsDamage);
+  EXPECT_EQ(count(apart, merged), 0U);
+  EXPECT_EQ(count("%q = fdiv %x, %y; %p = fmul %q, %y; %r = ffloor %p", "%r = ffloor %x"), 1U);
+  EXPECT_EQ(count("%f = ffloor %z; %d = fsub %x, %y; %r = fadd %d, %f",
+                  "%f = ffloor %z; %s = fadd %x, %f; %r = fsub %s, %y"),
+            1U);
+}
+
 TEST(Damage, AGuardMustHoldForAZeroVector) {
   const auto guarded = [](const std::string& test) {
     return test + "; %n = normalize %v; %a = swizzle %n.x; %r = select %c, 7.0, %a";
