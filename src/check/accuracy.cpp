@@ -84,8 +84,9 @@ Quirks at_full_precision(Quirks quirks) {
   return quirks;
 }
 
-// Ordered comparisons whose sides lie within four ulps, or which the neighbours of the input move past a tie.
-// Sides that do not move are no matter of rounding, and a rounding or a hash must not move at all.
+// Ordered comparisons whose sides lie within four ulps or their own rounding error, or which the neighbours
+// of the input move past a tie. Sides that do not move are no matter of rounding, and a rounding or a hash
+// must not move at all.
 std::vector<Tie> find_ties(const FloatTape& tape, uint32_t most_bits) {
   std::vector<Term> comparisons;
   for (Term term = 1; term < tape.steps.size(); ++term) {
@@ -107,7 +108,9 @@ std::vector<Tie> find_ties(const FloatTape& tape, uint32_t most_bits) {
       const double reach =
           std::max(std::abs(moved), std::ldexp(std::abs(tie.left), 2 - step.format.fraction_bits()));
       const bool moves = values[step.left] != tie.left || values[step.right] != tie.right;
-      if (moves && std::isfinite(gap) && std::abs(gap) <= reach && std::ranges::count(ties, tie) == 0)
+      const bool is_noise = std::abs(gap) < 4 * std::abs(step.wide - gap);
+      if (std::isfinite(gap) && (is_noise || (moves && std::abs(gap) <= reach)) &&
+          std::ranges::count(ties, tie) == 0)
         ties.push_back(tie);
     }
   }
@@ -152,6 +155,7 @@ struct Examiner::Case {
 
   const Inputs& inputs;
   Quirks quirks;
+  bool counts_jumps = true;
   const Run &original, &reference;
   std::vector<Suspect> suspects;
 };
@@ -246,6 +250,8 @@ void Examiner::measure_original(Case& trial, Quirks quirks, uint32_t first, uint
       if (original.effects != trial.original.effects) return false;
       const Cell cell = suspect.place.in(original);
       if (cell.certainty != Certainty::known) return false;
+      if (!trial.counts_jumps && is_finite(cell) && suspect.place.error(suspect.changed, cell) <= kFarOff)
+        return true;
       const double error = suspect.place.error(cell, reference);
       suspect.worst = std::max(suspect.worst, error);
       suspect.was_finite &= is_finite(cell) && (number != 0 || error <= kAccurate);
@@ -269,7 +275,7 @@ bool Examiner::rounds_otherwise(const Case& trial, const Suspect& suspect) const
 
 bool Examiner::is_tie(const Case& trial, const Suspect& suspect) {
   const std::vector<Tie> ties = find_ties(
-      run_original(trial.inputs, Device(trial.quirks, Device::recording)).device.tape(), trial.most_bits());
+      run_original(trial.inputs, Device(trial.quirks, Device::reference)).device.tape(), trial.most_bits());
   // Each subset of a few ties. Of more: all, each alone, and random subsets.
   const bool are_few = ties.size() <= 4;
   for (uint32_t round = 1; round < (are_few ? 1U << ties.size() : kMostFlips); ++round) {
@@ -382,7 +388,7 @@ std::string Examiner::describe(const Case& trial, const Suspect& suspect) {
                 count > kMostUnknownsShown ? ", ..." : "");
 }
 
-void Examiner::examine(const Inputs& inputs, Quirks quirks, bool counts_roundings) {
+void Examiner::examine(const Inputs& inputs, Quirks quirks, bool counts_jumps) {
   const Run original = run_original(inputs, Device(quirks, Device::plain));
   first_steps_ += original.trace.steps;
   if (!is_conclusive(original)) return;
@@ -403,15 +409,16 @@ void Examiner::examine(const Inputs& inputs, Quirks quirks, bool counts_rounding
   std::erase_if(suspects, [&](Suspect& suspect) {
     suspect.error = suspect.place.error(suspect.changed, reference);
     suspect.worst = suspect.place.error(suspect.place.in(original), reference);
-    return !suspect.is_damaged();
+    return !suspect.is_damaged() || suspect.place.in(reference).certainty != Certainty::known;
   });
   Case trial{.inputs = inputs,
              .quirks = quirks,
+             .counts_jumps = counts_jumps,
              .original = original,
              .reference = reference,
              .suspects = std::move(suspects)};
   measure_original(trial, quirks, 1, kFewNeighbours);
-  if (!counts_roundings)
+  if (!counts_jumps)
     std::erase_if(trial.suspects, [&](const Suspect& suspect) { return rounds_otherwise(trial, suspect); });
   // The original must not owe its accuracy to a driver's choice. Only FMix has a formula that SPIR-V prefers.
   for (const bool is_backwards : {false, true}) {

@@ -35,7 +35,7 @@ class Examiner {
   // The original, with its tape.
   Run record(const Inputs& inputs) { return run_original(inputs, Device({}, Device::recording)); }
   // Adds to the reports.
-  void examine(const Inputs& inputs, Quirks quirks, bool counts_roundings);
+  void examine(const Inputs& inputs, Quirks quirks, bool counts_jumps);
 
   bool has_relaxed_values() const { return has_relaxed_values_; }
   // Whether steps are left, and a contender that is not known to be damaged.

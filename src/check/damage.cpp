@@ -14,9 +14,8 @@ namespace satura::check {
 namespace {
 
 constexpr uint64_t kRandomStarts = 16, kMostStarts = 200;
-// Those that draw no NaN, infinity or denormal.
-constexpr std::array kStyles = {Style::small, Style::tame,  Style::sizes,
-                                Style::flags, Style::equal, Style::wild};
+// Those that draw no NaN, infinity or denormal, and no integer that a float cannot hold.
+constexpr std::array kStyles = {Style::small, Style::tame, Style::sizes, Style::flags, Style::equal};
 
 // Inputs that between them reach the code, since aiming changes only floats.
 std::vector<Inputs> find_starting_points(const Program& program, const Start& start,
@@ -99,13 +98,13 @@ class DamageSearch {
       const uint64_t random = scramble(options_.seed + 1, count);
       const Term term = target.terms[(random >> 32) % target.terms.size()];
       Inputs inputs = target.point->inputs;
-      bool is_ordinary = aim_at(target.point->tape, term, random, inputs.overrides);
+      const bool is_ordinary = aim_at(target.point->tape, term, random, inputs.overrides);
       // It follows from integers or samples alone, which only chance can vary.
       if (!target.point->tape.steps[term].varies) {
         inputs.seed = random;
         inputs.style = kStyles[(random >> 24) % kStyles.size()];
       }
-      is_ordinary &= inputs.style != Style::wild;
+
       const bool is_other = (random >> 8) % 2 == 0;
       examiner_.examine(inputs,
                         {.sums_backwards = is_other,
@@ -113,7 +112,7 @@ class DamageSearch {
                          .splits_fma = is_other,
                          .flushes_halves = is_other,
                          .halves_relaxed = examiner_.has_relaxed_values() && (random >> 16) % 3 == 0},
-                        is_ordinary || options_.aims_at_roundings);
+                        is_ordinary || options_.aims_at_jumps);
     }
   }
 

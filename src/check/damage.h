@@ -50,9 +50,10 @@ struct DamageOptions {
   uint64_t step_budget = 400'000;
   uint64_t most_steps = 100'000;  // For a run of the original.
   uint64_t seed = 0;
-  // Any change before a `floor` moves its steps by an ulp, which aimed inputs show. Without this, a rounding
-  // or a hash that has changed only counts on ordinary inputs.
-  bool aims_at_roundings = true;
+  // Any change before a jump, such as a `floor`, moves it by an ulp, which aimed inputs show. Without this,
+  // only ordinary inputs can show that a rounding has changed, or give a result that the original has on a
+  // neighbour.
+  bool aims_at_jumps = true;
   Placement placement = Placement::floating;
 };
 

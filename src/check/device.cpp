@@ -197,6 +197,9 @@ class DeviceDomain {
     Number made{this, x.format, 0, rounded(apply(op, x.value, y.value), format)};
     if (!device_.is_recording()) return made;
     made.wide = device_.mode_ == Device::reference ? apply_wide(op, x.wide, y.wide) : made.value;
+    // If rounding decides the order of its edges, a smoothstep is right only by luck.
+    if (op == Op::fdiv && inst_.op == Op::fsmoothstep && 100 * std::abs(y.value - y.wide) > std::abs(y.wide))
+      leave_open();
     const std::vector<FloatStep>& steps = device_.tape_.steps;
     made.term = device_.add({.op = op,
                              .varies = steps[x.term].varies || steps[y.term].varies,

@@ -125,7 +125,7 @@ TEST(Damage, RoundingsCanBeLeftToOrdinaryInputs) {
   const auto count = [](const std::string& before, const std::string& after) {
     const Module changed = module_of(after, Result::returned);
     return search_for_damage(module_of(before, Result::returned), std::array{&changed},
-                             {.least_runs = 2000, .aims_at_roundings = false})[0][Harm::damage]
+                             {.least_runs = 2000, .aims_at_jumps = false})[0][Harm::damage]
         .runs;
   };
   const std::string apart = "%p = fmul %x, 0.317; %q = fmul %p, 1.713; %r = ffloor %q";
@@ -133,8 +133,8 @@ TEST(Damage, RoundingsCanBeLeftToOrdinaryInputs) {
   EXPECT_THAT(harms(apart, merged), kIsDamage);
   EXPECT_EQ(count(apart, merged), 0U);
   EXPECT_EQ(count("%q = fdiv %x, %y; %p = fmul %q, %y; %r = ffloor %p", "%r = ffloor %x"), 1U);
-  EXPECT_EQ(count("%f = ffloor %z; %d = fsub %x, %y; %r = fadd %d, %f",
-                  "%f = ffloor %z; %s = fadd %x, %f; %r = fsub %s, %y"),
+  EXPECT_EQ(count("%g = ffloor %z; %f = fmul %g, 1e-6; %d = fsub %x, %y; %r = fadd %d, %f",
+                  "%g = ffloor %z; %f = fmul %g, 1e-6; %s = fadd %x, %f; %r = fsub %s, %y"),
             1U);
 }
 

@@ -68,7 +68,7 @@ std::string find_damage(const Module& original, const Module& changed, const Che
                                 .step_budget = kStepBudget * options.effort,
                                 .most_steps = kMostSteps * options.effort,
                                 .seed = options.seed,
-                                .aims_at_roundings = false,
+                                .aims_at_jumps = false,
                                 .placement = placement})
           .front();
   const std::string& damage = report[check::Harm::damage].first;
