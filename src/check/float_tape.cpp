@@ -90,7 +90,7 @@ bool FloatTape::breaks_assumption(std::span<const Term> terms) const {
     } else {
       // The optimizer can see a constant, so it has nothing to assume of one.
       const double size = std::abs(step.value), limit = std::ldexp(1.0, kAssumedExponent);
-      chain.has_outlier = step.op != Op::constant && size != 0 && !(1 / limit <= size && size <= limit);
+      chain.has_outlier = step.op != Op::constant && size != 0 && (size < 1 / limit || size > limit);
     }
   }
   return false;

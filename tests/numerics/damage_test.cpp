@@ -64,6 +64,7 @@ std::vector<Output> optimize_and_search(const Words& words) {
   if (outputs.empty()) return outputs;
   std::deque<Module> modules;
   std::vector<const Module*> changed;
+  changed.reserve(outputs.size());
   for (const Output& output : outputs) changed.push_back(&modules.emplace_back(read_spirv(output.words)));
   check::DamageOptions options{.placement = check::Placement::as_written};
   const auto effort = static_cast<uint32_t>(number_in("SATURA_EFFORT", 1));
