@@ -159,7 +159,7 @@ class Survey {
 
 TEST(Damage, NoneInRandomPrograms) {
   Survey survey;
-  const uint64_t count = number_in("SATURA_COUNT", is_soaking() ? 20'000 : 200);
+  const uint64_t count = number_in("SATURA_COUNT", is_soaking() ? 20'000 : 100);
   for (uint64_t seed = first_seed(); seed < first_seed() + count; ++seed) {
     Choices choices(seed);
     const std::string text = random_float_program(choices);

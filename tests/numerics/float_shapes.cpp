@@ -108,6 +108,16 @@ constexpr std::string_view kFloatShapes[] = {
     "half(a * b) - c", "ffract(fsin(a) * 43758.5453)", "ffract(fsin(a + 1 + 57) * 43758.5453)",
     "ffract(fsin(a * 3 * 7) * 43758.5453)", "ffract(fsin(dot(v, K)) * 43758.5453)",
     "ffract(52.9829189 * ffract(s * 0.06711056 + t * 0.00583715))", "fmod((a * 34 + 1) * a, 289)",
+
+    // Rarer forms that rules match.
+    "a / 3 / 5", "a * 6 / 3", "-a / -b", "ffma(-a, -b, c)", "a - k - l", "k - (a - l)", "-0 - a",
+    "fmix(1, 0, t)", "fpow(a, -0.5)", "fpow(1, a)", "fpow(2, a)", "fpow(a, 0)", "flog2(fexp2(a))",
+    "frsqrt(1 / a)", "fcos(-a)", "fcos(fabs(a))", "fabs(-(a * a))", "fabs(fmin(a, 0))", "fsign(fsign(a))",
+    "fsign(a * a + 1)", "fsign(fmin(a, -1))", "ffract(fclamp(a, 0, 0.75))", "fmod(fclamp(a, 0, 1), 2)",
+    "dot(-v, -w)", "dot(fabs(v), fabs(v))", "dot(v, vec(0, 1, 0))", "cross(-v, w)", "cross(v, -w)",
+    "distance(v, 0)", "distance(-v, -w)", "reflect(v, -w)", "length(s)", "normalize(s)",
+    "mat_times_vec(mat_times_scalar(mat_times_scalar(m, 3), 5), v)", "vec_times_mat(v, transpose(m))",
+    "mat_times_vec(transpose(mat_times_mat(transpose(m), transpose(n))), v)",
 };
 
 constexpr std::string_view kConditionShapes[] = {
@@ -118,6 +128,11 @@ constexpr std::string_view kConditionShapes[] = {
     "length(v) < length(w)", "0 < dot(v, w)", "dot(normalize(v), w) < 0", "0.5 < length(normalize(v))",
     "ffloor(s) < 2", "k < fmax(s, l)", "0.5 < fclamp(s, 0, 1)", "fstep(s, t) == 0", "band(-1 < s, s < 1)",
     "bnot(s < t)", "isnan(s)", "isinf(s)", "fneu(s, s)",
+    "fabs(s) == 0", "0 < fabs(s)", "fabs(s) <= 0", "fabs(s) == s", "-s < -t", "-s == k", "fsign(s) == 0",
+    "0.5 <= fclamp(s, 0, 1)", "2 <= ffloor(s)", "k <= fmax(s, l)", "fmin(s, l) < k", "fmin(s, l) <= k",
+    "0.5 < fstep(s, t)", "fstep(s, t) == 1", "s * s < 0", "0 <= s * s", "fclamp(s, 0, 1) <= 1", "1 < fsin(s)",
+    "-1 < fabs(s)", "0 < fexp(s)", "isnan(fclamp(s, 0, 1))", "isinf(fsin(s))", "isnan(s * s + 1)",
+    "bnot(s <= t)", "bnot(s == t)", "int(s) == 0",
 };
 // clang-format on
 

@@ -72,6 +72,14 @@ TEST_F(Check, CatchesMergedVolatileLoads) {
               HasSubstr("an ordered load of Data.flag"));
 }
 
+TEST_F(Check, CatchesAGuardThatIsAbsorbedBeforeItsDifferenceCancels) {
+  EXPECT_THAT(catches("comp", R"(
+    layout(binding = 0) buffer Data { float n, a, r; };
+    void main() { r = 1.0 / (?); })",
+                      "1.0 - n * n + a * a", "1.0 + a * a - n * n"),
+              HasSubstr("; the reference is "));
+}
+
 constexpr const char* kSubgroups = R"(
   #extension GL_KHR_shader_subgroup_arithmetic : require
   layout(local_size_x = 8) in;
