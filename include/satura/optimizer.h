@@ -23,7 +23,7 @@ enum class Level {
 // Which float results no rewrite may change, besides those that are `precise` or `Invariant`.
 enum class Exactness {
   as_declared,
-  position,  // --invariant-position: all that feeds the built-in `Position`.
+  position,  // --invariant-position: the same, since what feeds `Position` always stays as written.
   all,       // --exact
 };
 

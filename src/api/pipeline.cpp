@@ -6,13 +6,13 @@
 #include "analysis/find_consumers.h"
 #include "egraph/saturate.h"
 #include "ir/call_graph.h"
-#include "ir/liveness.h"
 #include "ir/verify.h"
 #include "passes/debug_bindings.h"
 #include "passes/inline_calls.h"
 #include "passes/legalize.h"
 #include "passes/local_decorations.h"
 #include "passes/lower_for_consumers.h"
+#include "passes/mark_tolerances.h"
 #include "passes/merge_functions.h"
 #include "passes/module_variables.h"
 #include "passes/narrow_loads.h"
@@ -25,6 +25,7 @@
 #include "passes/trim_signatures.h"
 #include "passes/unroll_loops.h"
 #include "passes/unused_members.h"
+#include "simplify/rewrite.h"
 
 namespace satura {
 namespace {
@@ -40,10 +41,9 @@ class Pipeline {
   void run() {
     module_.consumers = find_consumers(module_);
     if (options_.level != Level::none) {
-      const uint64_t size_as_read = live_size();
       simplify_functions();
       for (int round = 0; round < kMostModuleRounds && simplify_module();) ++round;
-      room_percent_ = room_to_grow(size_as_read, live_size());
+      simplify_floats();
       for_each_function(&Pipeline::finish);
     } else if (options_.removes_unused) {
       count_calls(module_);
@@ -65,16 +65,6 @@ class Pipeline {
                                                : Inlining::for_speed;
   }
 
-  // Only -O asks.
-  uint64_t live_size() const {
-    uint64_t size = 0;
-    for (const FunctionId id : module_.functions.keys()) {
-      if (options_.level == Level::saturate && has_body(id))
-        size += count_live(module_, module_.functions[id].body);
-    }
-    return size;
-  }
-
   void for_each_function(void (Pipeline::*pass)(FunctionId)) {
     for (const FunctionId id : module_.functions.keys()) {
       if (has_body(id)) (this->*pass)(id);
@@ -89,11 +79,20 @@ class Pipeline {
     if (options_.exactness == Exactness::all) {
       make_all_exact(module_);
     } else {
-      protect_exact(module_, {.includes_position = options_.exactness == Exactness::position});
+      protect_exact(module_);
     }
     if (merge_equal_functions(module_, plan_)) plan_ = count_calls(module_);
     find_copied_arguments(module_, plan_);
     simplify_callees_first(Table<FunctionId, uint8_t>(module_.functions.size(), 1));
+  }
+
+  // The analysis needs values in place of variables, so the walks before it fire only exact rules.
+  void simplify_floats() {
+    mark_tolerances(module_);
+    Table<FunctionId, uint8_t> is_changed(module_.functions.size());
+    for (const FunctionId id : module_.functions.keys())
+      is_changed[id] = has_body(id) && awaits_float_rule(module_, module_.functions[id].body, rules_) ? 1 : 0;
+    simplify_callees_first(std::move(is_changed));
   }
 
   // What only shows once every function has been simplified. Returns whether it found anything.
@@ -155,7 +154,6 @@ class Pipeline {
       saturate(module_, id, rules_,
                {.goal = options_.level == Level::size ? Goal::size : Goal::speed,
                 .is_thorough = options_.level == Level::thorough,
-                .room_percent = room_percent_,
                 .on_search = options_.on_search});
       check(id, "saturate");
     }
@@ -213,7 +211,6 @@ class Pipeline {
   Rulebook& rules_;
   CallPlan plan_;
   Unrolling unrolling_;
-  uint32_t room_percent_ = 0;
 };
 
 }  // namespace

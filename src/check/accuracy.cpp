@@ -202,8 +202,9 @@ std::vector<Examiner::Suspect> Examiner::find_suspects(const Run& original, cons
   const bool is_fragment = start_.entry != nullptr && start_.entry->model == spv::ExecutionModelFragment;
   for (size_t event = 0; event < original.trace.events.size(); ++event) {
     const std::vector<Cell>& operands = original.trace.events[event].operands;
+    const bool is_colour = original.trace.events[event].writes_colour;
     for (size_t i = 0; i < operands.size(); ++i)
-      weigh({.kind = Place::operand, .event = event, .index = i}, operands[i],
+      weigh({.kind = Place::operand, .event = event, .index = i, .is_colour = is_colour}, operands[i],
             changed.trace.events[event].operands[i]);
     for (const Written& written : written_by_either(original.trace, changed.trace, event)) {
       const Object* object = original.trace.objects.find(written.address);

@@ -22,6 +22,7 @@ struct Event {
   Address address = 0;  // Of a volatile or coherent access.
   std::vector<Cell> operands;
   Writes writes;  // Those that become visible here.
+  bool writes_colour = false;
 };
 
 enum class Ending : uint8_t { finished, undefined_behaviour, out_of_steps };

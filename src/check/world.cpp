@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "analysis/outputs.h"
 #include "check/unknown.h"
 #include "ir/spirv_names.h"
 #include "support/bits.h"
@@ -302,6 +303,7 @@ bool World::run_carried(Form form, std::span<const Argument> args, std::span<Cel
     result[0] = array_length(args[0], info.inst.operands[1].word, result[0]);
   } else if (info.effects.has_any(effect::kObservable)) {
     run_effect(signature(form), args, result, reads_outputs(opcode));
+    trace_.events.back().writes_colour = !args.empty() && is_colour_write(module_, form, args[0].type);
   } else {
     const uint64_t epoch = info.effects.has(effect::kReads) ? memory_.epoch() : 0;
     unknown_function(inputs_, scramble(epoch, signature(form)), operands_of(args), result);

@@ -16,19 +16,17 @@ struct Budget {
   uint32_t lookahead;        // Levels of new classes that are improved before a move is judged.
   uint32_t sweeps;           // Of the extractor over all classes.
   uint32_t steps_per_node;   // Reference counts that the extractor may change.
-  uint32_t growth_percent;   // Of the arithmetic instructions, in one round.
 };
 
 constexpr Budget kUsualBudget{.rounds = 1,
                               .nodes_per_value = 16,
                               .generations = 0,
-                              .most_terms = 12,
-                              .shared_levels = 2,
+                              .most_terms = 24,
+                              .shared_levels = 3,
                               .regroups_subtrees = false,
                               .lookahead = 1,
                               .sweeps = 1,
-                              .steps_per_node = 256,
-                              .growth_percent = 60};
+                              .steps_per_node = 256};
 constexpr Budget kThoroughBudget{.rounds = 4,
                                  .nodes_per_value = 64,
                                  .generations = 1,
@@ -37,8 +35,7 @@ constexpr Budget kThoroughBudget{.rounds = 4,
                                  .regroups_subtrees = true,
                                  .lookahead = 2,
                                  .sweeps = 3,
-                                 .steps_per_node = 1024,
-                                 .growth_percent = 100};
+                                 .steps_per_node = 1024};
 
 // A function of many instructions gets fewer rounds, so that no search takes many seconds.
 constexpr uint32_t rounds_for(const Budget& budget, uint32_t instructions) {

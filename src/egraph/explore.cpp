@@ -14,16 +14,6 @@ namespace {
 // A pattern can fit a class in many ways, and the first few are enough.
 constexpr uint32_t kMostMatches = 8;
 
-// Whether a replacement computes a float that may be larger than its operands.
-// NOLINTNEXTLINE(misc-no-recursion): no deeper than a rule.
-bool can_overflow(std::span<const Term> terms, uint8_t index) {
-  const Term& term = terms[index];
-  if (term.is_constant || term.kind == Term::Kind::bound) return false;
-  if (term.kind == Term::Kind::op && info(term.op).result.sort == Sort::floating && !has(term.op, kBounded))
-    return true;
-  return std::ranges::any_of(term.operands(), [&](uint8_t operand) { return can_overflow(terms, operand); });
-}
-
 class Explorer {
  public:
   Explorer(Graph& graph, const Budget& budget)
@@ -54,8 +44,7 @@ class Explorer {
   Value next_node() const { return graph_.body().values().past(); }
 
   bool is_open(Value node) const {
-    return is_arithmetic(graph_[node].op) && graph_.is_computed(node) && !graph_.is_locked(node) &&
-           !is_spent();
+    return is_arithmetic(graph_[node].op) && graph_.is_computed(node) && !is_spent();
   }
 
   void propose_from(Value first) {
@@ -100,9 +89,7 @@ class Explorer {
     uint32_t matches = 0;
     Matcher matcher(graph_.module(), graph_.body(), builder_.licence(), builder_.facts(), graph_, scratch_,
                     [&](const Match& match) {
-                      if (const Value other = is_safe(match) && keeps_sign(node, match)
-                                                  ? build_replacement(builder_, match, root)
-                                                  : Value())
+                      if (const Value other = build_replacement(builder_, match, root))
                         add(node, other, match);
                       return ++matches >= kMostMatches;
                     });
@@ -112,21 +99,6 @@ class Explorer {
     if (std::ranges::any_of(root.args(), [&](Value arg) { return bool{graph_.first_way(arg)}; })) {
       matcher.find(tables, RuleKind::simplification, root);
     }
-  }
-
-  // A driver may compute `mix` in either way, and near zero the two differ by more than rounding.
-  bool keeps_sign(Value node, const Match& match) const {
-    const Term& root = match.terms[match.rule->replacement];
-    return graph_.care(node) == Care::none || root.kind != Term::Kind::op || root.op != Op::fmix;
-  }
-
-  // What holds over the reals may overflow at 16 bits.
-  static bool is_safe(const Match& match) {
-    if (!match.rule->needs.has_any(flag::kInexact)) return true;
-    const auto is_narrow_term = [&](const TypeInfo* type) { return is_narrow(*type, match.flags); };
-    return std::none_of(match.types.begin(), match.types.begin() + match.rule->pattern_size,
-                        is_narrow_term) ||
-           !can_overflow(match.terms, match.rule->replacement);
   }
 
   void add(Value node, Value other, const Match& match) {

@@ -11,7 +11,7 @@ namespace {
 
 // Of moves that are made together.
 constexpr size_t kLargestGroup = 64;
-// The instructions that even the smallest function may gain.
+// A round may double the arithmetic instructions, and add these.
 constexpr size_t kLeastRoom = 3;
 
 class Extractor {
@@ -24,8 +24,7 @@ class Extractor {
         ledger_(pricing_.ledger()),
         choices_(graph.body().size()),
         ranks_(graph.body().size()),
-        most_instructions_(ledger_.total().instructions + kLeastRoom +
-                           graph.focus().values.size() * budget.growth_percent / 100),
+        most_instructions_(ledger_.total().instructions + kLeastRoom + graph.focus().values.size()),
         work_limit_(ledger_.work() + uint64_t{budget.steps_per_node} * (graph.focus().values.size() + 64)) {
     std::iota(ranks_.begin(), ranks_.end(), 0);
   }

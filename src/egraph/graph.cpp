@@ -19,15 +19,13 @@ bool brings_data(const Module& module, const Body& body, const Inst& inst) {
 
 }  // namespace
 
-Graph::Graph(Module& module, Body& body, const Focus& focus, Table<Value, Care> care, Rulebook& rules,
-             const SaturateOptions& options)
+Graph::Graph(Module& module, Body& body, const Focus& focus, Rulebook& rules, const SaturateOptions& options)
     : body_(body),
       focus_(focus),
       options_(options),
       builder_(module, body, 2 * body.size(), rules, Sharing::equal_flags),
       set_(builder_.instruction_set()),
       first_new_(body.size()),
-      care_(std::move(care)),
       originals_(body.size()) {
   const auto count_user = [&](Value value, Value user) {
     Original& original = originals_[value];
@@ -45,22 +43,14 @@ Graph::Graph(Module& module, Body& body, const Focus& focus, Table<Value, Care> 
   uint32_t depth = 0;
   uint32_t arrival = 0;
   for (const Value value : body.values()) {
-    Inst& inst = body.edit(value);
+    const Inst& inst = body[value];
     if (inst.op == Op::loop) ++depth;
     if (inst.op == Op::end && body[inst.link()].op == Op::loop) --depth;
     originals_[value].loop_depth = static_cast<uint8_t>(std::min(depth, 255U));
-    originals_[value].flags = inst.flags;
     if (brings_data(module, body, inst)) arrival += module.types[inst.type].lanes;
     originals_[value].arrival = arrival;
-    if (care_[value] >= Care::steps) inst.flags -= flag::kInexact;
     set_.adopt(value, is_in_focus[value] != 0 || is_leaf(inst.op));
   }
-}
-
-Inst Graph::as_written(Value node) const {
-  Inst inst = body_[node];
-  if (is_original(node)) inst.flags |= originals_[node].flags;
-  return inst;
 }
 
 uint32_t Graph::loop_depth(Value node) const {
@@ -69,7 +59,7 @@ uint32_t Graph::loop_depth(Value node) const {
 }
 
 void Graph::add_way(Value node, Way way) {
-  if (way.node == node || is_locked(node)) return;
+  if (way.node == node) return;
   WayId last;
   for (WayId known = first_way(node); known; known = ways_[known].next) {
     if (ways_[known].node == way.node) return;
@@ -92,7 +82,7 @@ void Graph::join(Value node, Value other, std::string_view source) {
   // The members of a class are visible in the same places, and the matcher takes any for the leader.
   const bool is_alike = anchor(node) == anchor(other) && is_arithmetic(body_[other].op) &&
                         !body_[other].is_pinned() && body_[node].flags == body_[other].flags;
-  if (!is_alike || is_locked(node) || is_locked(other)) return offer(node, other, source);
+  if (!is_alike) return offer(node, other, source);
 
   const auto [leader, member] = std::minmax({canonical(node), canonical(other)});
   if (leader == member || !admits(source)) return;

@@ -8,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "egraph/care.h"
 #include "egraph/focus.h"
 #include "egraph/saturate.h"
 #include "simplify/builder.h"
@@ -27,8 +26,7 @@ struct Way {
 class Graph {
  public:
   // Leaves the body fit only for `write_back`.
-  Graph(Module& module, Body& body, const Focus& focus, Table<Value, Care> care, Rulebook& rules,
-        const SaturateOptions& options);
+  Graph(Module& module, Body& body, const Focus& focus, Rulebook& rules, const SaturateOptions& options);
 
   Module& module() const { return builder_.module(); }
   const Body& body() const { return body_; }
@@ -42,14 +40,10 @@ class Graph {
   HandleRange<Value> originals() const { return {Value(0), first_new_}; }
   bool is_original(Value node) const { return node < first_new_; }
   bool is_computed(Value node) const { return satura::is_computed(module(), body_, node); }
-  bool is_locked(Value node) const { return is_original(node) && focus_.is_locked[node] != 0; }
   // Of the instructions in focus, up to 255. A new node has none.
   uint32_t users(Value node) const { return is_original(node) ? originals_[node].users : 0; }
   bool is_shared(Value node) const { return users(node) > 1; }
   Value only_user(Value node) const { return users(node) == 1 ? originals_[node].last_user : Value(); }
-  Care care(Value node) const { return is_original(node) ? care_[node] : Care::none; }
-  // The instruction with the freedoms that care has taken from it.
-  Inst as_written(Value node) const;
   // How many loops it changes in.
   uint32_t loop_depth(Value node) const;
 
@@ -95,7 +89,6 @@ class Graph {
   struct Original {
     Value last_user;
     uint32_t arrival = 0;
-    Flags flags;
     uint8_t users = 0, loop_depth = 0;
   };
 
@@ -109,7 +102,6 @@ class Graph {
   Builder builder_;
   InstructionSet& set_;
   Value first_new_;
-  Table<Value, Care> care_;
   Table<Value, Original> originals_;
   Table<Value, Class> classes_;
   Table<WayId, Way> ways_;

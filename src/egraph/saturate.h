@@ -19,8 +19,7 @@ struct Search;
 
 struct SaturateOptions {
   Goal goal = Goal::speed;
-  bool is_thorough = false;     // The same search with a larger budget.
-  uint32_t room_percent = 100;  // Of more instructions, if the budget is not the larger one.
+  bool is_thorough = false;  // The same search with a larger budget.
   // Asked before each alternative enters the e-graph, with the rule or generator that made it.
   std::function<bool(std::string_view source)> admits;
   // Told the same of each one that is taken.
@@ -30,9 +29,6 @@ struct SaturateOptions {
 };
 
 void saturate(Module& module, FunctionId function, Rulebook& rules, const SaturateOptions& options = {});
-
-// The search may spend part of the instructions that simplification has saved.
-uint32_t room_to_grow(uint64_t size_as_read, uint64_t size_simplified);
 
 // What the model makes of a function's arithmetic as it stands, in instructions.
 struct Estimate {

@@ -57,7 +57,7 @@ class Copier {
       if (options_.on_taken) options_.on_taken(graph_[way].source);
       return copies_[graph_[way].node];
     }
-    Inst inst = graph_.as_written(node);
+    Inst inst = graph_[node];
     SmallVector<Value> args;
     for (const Value arg : inst.args()) args.push_back(copies_[arg]);
     if (is_edge_terminator(inst.op)) inst.imm = copies_[inst.link()].index;

@@ -68,11 +68,13 @@ void find_obstacles(const Search& search, std::vector<Obstacle>& obstacles) {
          format("the search spent its budget of {} new forms for each instruction{}",
                 search.budget.nodes_per_value, search.options.is_thorough ? "" : "; -O3 has a larger one")});
   for (const Value value : graph.focus().values) {
-    if (graph.care(value) < Care::steps || !could_be_regrouped(graph[value].op)) continue;
-    Obstacle obstacle{source_line(graph.module(), graph[value].origin),
-                      graph.care(value) == Care::hash
-                          ? "the search leaves alone what feeds a hash"
-                          : "the search leaves alone steps whose rounding decides a result"};
+    const Inst& inst = graph[value];
+    if (!could_be_regrouped(inst.op) || !inst.flags.has(flag::kInexact) || inst.flags.has(flag::kMayRound))
+      continue;
+    Obstacle obstacle{
+        source_line(graph.module(), inst.origin),
+        "a float operation stays as written, since its last bits may matter: it feeds Position, a "
+        "rounding, a test or a difference"};
     // Each round of the search meets them again.
     const auto is_same = [&](const Obstacle& other) {
       return other.line == obstacle.line && other.cause == obstacle.cause;

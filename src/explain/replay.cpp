@@ -74,11 +74,7 @@ Value Replay::stand_in(Value node) const {
 std::set<Value> Replay::explore_with(const Names* names) {
   const Graph& first = search_.graph;
   Body body(first.originals().size());
-  Table<Value, Care> care;
-  for (const Value value : first.originals()) {
-    body.add(first.as_written(value), first[value].args());
-    care.add(first.care(value));
-  }
+  for (const Value value : first.originals()) body.add(first[value], first[value].args());
   Rulebook rules = first.rules().afresh();
   if (names != nullptr) rules.refuse_all_but(*names);
   const SaturateOptions options{.goal = search_.options.goal,
@@ -87,7 +83,7 @@ std::set<Value> Replay::explore_with(const Names* names) {
                                   if (names == nullptr) add(all_, source);
                                   return names == nullptr || holds(*names, source);
                                 }};
-  Graph second(first.module(), body, first.focus(), std::move(care), rules, options);
+  Graph second(first.module(), body, first.focus(), rules, options);
   explore(second, search_.budget);
   if (names == nullptr) {
     for (const auto& [name, count] : rules.counts()) add(all_, name);

@@ -5,7 +5,7 @@
 
 namespace satura {
 
-using Flags = BitSet<struct FlagsTag>;
+using Flags = BitSet<struct FlagsTag, Bits24>;
 
 namespace flag {
 
@@ -25,10 +25,18 @@ constexpr Flags kOrdered{1 << 14};  // A volatile or coherent access, local or p
 // The sign that an integer result was declared with. It binds the writer only if the value is relaxed.
 constexpr Flags kSigned{1 << 15};
 
+// Tolerances: how much of its float freedoms a rewrite may use without harm to the instruction's users. Only
+// `mark_tolerances` grants them, and they are never written out.
+constexpr Flags kMayAssume{1 << 16};   // No user tests for NaN, infinity or the sign of zero.
+constexpr Flags kMayRound{1 << 17};    // No user needs its last bits.
+constexpr Flags kMayCancel{1 << 18};   // An error that is small beside the terms of its sums does no harm.
+constexpr Flags kMayRescale{1 << 19};  // Other partial results of its operands will stay in range.
+
+constexpr Flags kTolerances = kMayAssume | kMayRound | kMayCancel | kMayRescale;
 constexpr Flags kInexact = kReciprocal | kContract | kReassociate | kTransform;
 constexpr Flags kFloatFreedoms = kNoNan | kNoInf | kNoSignedZero | kInexact;
 constexpr Flags kNoWrap = kNoSignedWrap | kNoUnsignedWrap;
-constexpr Flags kFreedoms = kFloatFreedoms | kRelaxed | kNoWrap;
+constexpr Flags kFreedoms = kFloatFreedoms | kTolerances | kRelaxed | kNoWrap;
 
 }  // namespace flag
 

@@ -182,11 +182,4 @@ Liveness find_live(const Module& module, const Body& body) {
 
 Liveness find_live_lanes(const Module& module, const Body& body) { return Marker(module, body, true).run(); }
 
-uint32_t count_live(const Module& module, const Body& body) {
-  const Liveness live = find_live(module, body);
-  uint32_t count = 0;
-  for (const Value value : body.values()) count += live[value] != 0 && !is_leaf(body[value].op) ? 1 : 0;
-  return count;
-}
-
 }  // namespace satura

@@ -25,7 +25,4 @@ inline Liveness find_needed(const Module& module, const Body& body, Unused unuse
   return unused == Unused::keep ? Liveness(body.size(), kAllLanes) : find_live(module, body);
 }
 
-// Of the live instructions, those that are not leaves.
-uint32_t count_live(const Module& module, const Body& body);
-
 }  // namespace satura

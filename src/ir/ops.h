@@ -46,6 +46,7 @@ enum Trait : uint32_t {
   kResizes = 1 << 22,     // A conversion that must change the width, and changes nothing else.
   kOfMatrices = 1 << 23,  // Its result's shape follows from linear algebra.
   kRanged = 1 << 24,      // The analyses work out its range from those of its operands.
+  kSums = 1 << 25,        // It adds or subtracts floats, which may cancel.
 };
 
 // The types that a result or an operand may have. Within one instruction, all shapes that say "shared"
@@ -98,6 +99,11 @@ constexpr bool is_arithmetic(Op op) { return op > Op::halt; }
 constexpr bool is_leaf(Op op) { return op >= Op::constant && op <= Op::global; }
 // See `Body::landmarks`.
 constexpr bool is_landmark(Op op) { return op >= Op::call && op <= Op::halt; }
+
+// Whether float freedoms mean anything on the op. They do not on one that only moves bits.
+inline bool computes_with_floats(Op op) {
+  return info(op).result.sort == Sort::floating || info(op).operand_shapes[0].sort == Sort::floating;
+}
 
 std::optional<Op> op_named(std::string_view name);
 

@@ -45,8 +45,7 @@ Key key_of(const Module& module, const Function& function) {
   Table<Value, uint32_t> numbers(body.size());
   uint32_t count = 0;
   const auto add_kind = [&](const Inst& inst) {
-    key.push_back(uint64_t{inst.type.index} << 32 | uint32_t{inst.flags.bits()} << 8 |
-                  static_cast<uint8_t>(inst.op));
+    key.push_back(uint64_t{inst.type.index} << 32 | inst.flags.bits() << 8 | static_cast<uint8_t>(inst.op));
   };
   for (const Value value : body.values()) {
     const Inst& inst = body[value];

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "analysis/pointers.h"
-#include "analysis/position.h"
 #include "ir/liveness.h"
 #include "ir/spirv_names.h"
 
@@ -30,11 +29,9 @@ class Dependences {
       first_node_.add(std::exchange(count_, count_ + 2 + function.body.size()));
   }
 
-  void run(bool protects_position) {
+  void run() {
     for (const Global global : module_.globals.keys()) {
-      const GlobalInfo& info = module_.globals[global];
-      if (is_invariant(module_, info) || (protects_position && holds_position(module_, info)))
-        work_.push_back(global.index);
+      if (is_invariant(module_, module_.globals[global])) work_.push_back(global.index);
     }
     for (const FunctionId id : module_.functions.keys()) {
       const Body& body = module_.functions[id].body;
@@ -120,9 +117,7 @@ class Dependences {
 
 }  // namespace
 
-void protect_exact(Module& module, ExactOptions options) {
-  Dependences(module).run(options.includes_position);
-}
+void protect_exact(Module& module) { Dependences(module).run(); }
 
 void make_all_exact(Module& module) {
   for (Function& function : module.functions) {

@@ -7,11 +7,7 @@
 
 namespace satura {
 
-struct ExactOptions {
-  bool includes_position = false;  // As if `Position` were Invariant.
-};
-
-void protect_exact(Module& module, ExactOptions options);
+void protect_exact(Module& module);
 
 void make_all_exact(Module& module);
 

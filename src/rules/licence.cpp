@@ -3,6 +3,7 @@
 #include <cmath>
 #include <spirv/unified1/spirv.hpp>
 
+#include "analysis/float_limits.h"
 #include "support/bits.h"
 
 namespace satura {
@@ -60,7 +61,8 @@ bool Licence::has_op(Op op, Type operand, Type result) const {
 }
 
 bool Licence::is_in_range(uint64_t word, uint32_t bits, Flags flags) {
-  const double limit = bits == 16 || flags.has(flag::kRelaxed) ? 0x1p14 : 0x1p100;
+  const double limit =
+      bits == 16 || flags.has(flag::kRelaxed) ? float_limit::kNewNarrowConstant : float_limit::kNewConstant;
   const double magnitude = std::fabs(decode_float(word, bits));
   return magnitude <= limit && magnitude >= 1 / limit;
 }

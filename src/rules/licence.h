@@ -8,16 +8,12 @@
 
 namespace satura {
 
-// Whether float freedoms mean anything on the op. They do not on one that only moves bits.
-inline bool computes_with_floats(Op op) {
-  return info(op).result.sort == Sort::floating || info(op).operand_shapes[0].sort == Sort::floating;
-}
-
 class Licence {
  public:
   explicit Licence(const Module& module);
 
-  // Whether a rewrite that needs these freedoms may take the arithmetic instruction apart.
+  // Whether a rewrite that needs these freedoms and tolerances may take the arithmetic instruction apart.
+  // Every float rewrite passes here.
   bool permits(const Body& body, const Inst& inst, Flags needs) const {
     if (!computes_with_floats(inst.op)) return true;
     return inst.flags.has(needs) && (!has_float_modes_ || modes_permit(body, inst, needs));

@@ -74,6 +74,8 @@ class Matcher {
   }
 
  private:
+  static constexpr Flags kOfFloats = flag::kFloatFreedoms | flag::kTolerances;
+
   // What the instructions on the way to a term have in common.
   struct Path {
     Flags flags;
@@ -107,9 +109,9 @@ class Matcher {
     match_.terms = tables.terms_of(rule);
     const TypeInfo& type = module_.types[root.type];
     match_.views[0] = View::whole({}, type.lanes);
-    return admit_type(0, type) && match_op(0, root,
-                                           {.flags = root.flags | flag::kFloatFreedoms,
-                                            .is_root_relaxed = root.flags.has(flag::kRelaxed)});
+    return admit_type(0, type) &&
+           match_op(0, root,
+                    {.flags = root.flags | kOfFloats, .is_root_relaxed = root.flags.has(flag::kRelaxed)});
   }
 
   bool admit_type(size_t index, const TypeInfo& type) {
@@ -222,9 +224,16 @@ class Matcher {
 
   // `inst` is a copy, because accepting a match may move the body's instructions.
   bool match_op(size_t index, const Inst inst, Path path) {
-    if (!licence_.permits(body_, inst, match_.rule->needs)) return false;
+    const Rule& rule = *match_.rule;
+    if (!licence_.permits(body_, inst,
+                          rule.needs | (index == 0 ? rule.root_tolerance : rule.operand_tolerance)))
+      return false;
     const bool has_floats = computes_with_floats(inst.op);
-    path.flags = stricter(path.flags, has_floats ? inst.flags : inst.flags | flag::kFloatFreedoms);
+    // A sign is changed exactly at any precision.
+    const Flags spare = !has_floats                                  ? kOfFloats
+                        : inst.op == Op::fneg || inst.op == Op::fabs ? flag::kRelaxed
+                                                                     : Flags();
+    path.flags = stricter(path.flags, inst.flags | spare);
     path.has_floats |= has_floats;
 
     // An op that mixes lanes matches only as a whole, or as a scalar that is repeated. A repeated
@@ -265,8 +274,7 @@ class Matcher {
 
   bool finish(Path path) {
     if (path.has_relaxed_operand && !path.is_root_relaxed && relies_on_precision()) return false;
-    match_.flags =
-        path.flags - flag::kNoWrap - flag::kGuarded - (path.has_floats ? Flags() : flag::kFloatFreedoms);
+    match_.flags = path.flags - flag::kNoWrap - flag::kGuarded - (path.has_floats ? Flags() : kOfFloats);
     match_.is_equality = path.is_equal && match_.rule->is_equality;
     return TermEvaluator(module_, body_, facts_, match_).condition_holds() && accept_(match_);
   }

@@ -73,9 +73,10 @@ class RuleParser {
       }
     }
     if (accept("needs")) rule.needs = freedoms();
+    if (accept("keeps")) rule.keeps = accuracy();
     if (accept("when")) options();
     if (!scope_.cursor.at_end())
-      fail_at(peek(), "expected if, needs, when or for, in that order, or the next rule");
+      fail_at(peek(), "expected if, needs, keeps, when or for, in that order, or the next rule");
     return std::move(syntax_);
   }
 
@@ -134,6 +135,15 @@ class RuleParser {
       flags |= found->second;
     } while (accept(","));
     return flags;
+  }
+
+  Keeps accuracy() {
+    if (!syntax_.rule.needs.has_any(flag::kInexact))
+      fail_at(peek(), "a rule that needs neither inexact nor recip always keeps the bits");
+    if (accept("bits")) return Keeps::bits;
+    if (accept("relative")) return Keeps::relative_error;
+    if (!accept("absolute")) fail_at(peek(), "expected bits, relative or absolute");
+    return Keeps::absolute_error;
   }
 
   void options() {

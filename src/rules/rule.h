@@ -81,6 +81,14 @@ enum class RuleKind : uint8_t {
 };
 constexpr size_t kRuleKindCount = 3;
 
+// What an inexact rule says that it keeps of the value that it replaces.
+enum class Keeps : uint8_t {
+  unstated,
+  bits,
+  relative_error,  // So also the sign, and a zero.
+  absolute_error,  // Beside the largest term that the pattern computes or reads.
+};
+
 struct Rule {
   std::string_view name;       // The members of a family share it.
   std::string_view options;    // Those that must be on, or off if they start with `!`. A space ends each.
@@ -88,6 +96,8 @@ struct Rule {
   RuleKind kind = RuleKind::simplification;
   bool is_equality = false;  // Both sides have the same bits and are equally defined.
   Flags needs;
+  Keeps keeps = Keeps::unstated;
+  Flags root_tolerance, operand_tolerance;  // What the matched instructions must tolerate.
   uint32_t first_term = 0;
   uint8_t pattern_size = 0;  // The pattern comes first, each term before its operands.
   uint8_t replacement = 0;

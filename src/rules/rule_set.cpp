@@ -57,6 +57,38 @@ bool is_equality(const RuleSyntax& syntax) {
   return unused == 0;
 }
 
+// Whether the replacement computes a float on the way to its result that may be larger than its operands.
+bool has_new_partial_result(const RuleSyntax& syntax) {
+  const Rule& rule = syntax.rule;
+  const auto partial = std::span(syntax.terms).first(rule.replacement).subspan(rule.pattern_size);
+  return std::ranges::any_of(partial, [](const TermSyntax& written) {
+    const Term& term = written.term;
+    return term.kind == Term::Kind::op && !term.is_constant && info(term.op).result.sort == Sort::floating &&
+           !has(term.op, kBounded);
+  });
+}
+
+void set_tolerances(const RuleSyntax& syntax, Rule& rule) {
+  const bool is_exploration = rule.kind == RuleKind::exploration;
+  const bool is_inexact = rule.needs.has_any(flag::kInexact);
+  const bool rounds = is_inexact && rule.keeps != Keeps::bits;
+  Flags tolerance = rounds ? flag::kMayRound : Flags();
+  // Which alternative is taken depends on the code around it, and `Position` must not.
+  if (rule.needs.has_any(flag::kFloatFreedoms - flag::kInexact) || (is_exploration && !rounds))
+    tolerance |= flag::kMayAssume;
+  if (is_inexact && is_exploration && has_new_partial_result(syntax)) tolerance |= flag::kMayRescale;
+  rule.root_tolerance = rule.operand_tolerance = tolerance;
+
+  const bool is_sum = has(syntax.terms[0].term.op, kSums);
+  if (rule.keeps == Keeps::absolute_error) {
+    rule.root_tolerance |= flag::kMayCancel;
+    if (is_sum) rule.operand_tolerance |= flag::kMayCancel;
+  } else if (is_sum) {
+    // The terms of a sum need their bits for the sake of that sum, for which the rule answers.
+    rule.operand_tolerance -= flag::kMayRound;
+  }
+}
+
 // The op that must compute what the term matches, or that of its first lane.
 uint8_t wanted_bit(std::span<const Term> terms, uint8_t index) {
   const Term& term = terms[terms[index].kind == Term::Kind::vector ? terms[index].args[0] : index];
@@ -136,6 +168,7 @@ void RuleSet::add(const RuleSource& source, const RuleSyntax& syntax, std::strin
   }
   rule.variables = *strings_.insert(variables).first;
   rule.is_equality = is_equality(syntax);
+  set_tolerances(syntax, rule);
   rule.first_term = static_cast<uint32_t>(terms_.size());
   for (const TermSyntax& written : syntax.terms) terms_.push_back(written.term);
 }

@@ -174,9 +174,8 @@ class Replacement {
     std::array<Value, kMaxArity> args;
     for (size_t i = 0; i < node.arity; ++i)
       args[i] = materialize(views[i], is_uniform ? 1 : types_[types[i]].lanes);
-    const Inst inst =
-        Inst{node.op, flags_for(node.op), is_uniform ? scalar : type, 0, root_.origin}.with_args(
-            std::span(args).first(node.arity));
+    const Inst inst = Inst{node.op, flags_for(node), is_uniform ? scalar : type, 0, root_.origin}.with_args(
+        std::span(args).first(node.arity));
     if (!root_.is_pinned() && needs_guard(builder_.module(), builder_.body(), inst)) return {};
     if (&node == &match_.terms[match_.rule->replacement] && is_root(inst)) return {};
     const Value value = counted([&] { return builder_.build(inst, inst.args()); });
@@ -185,9 +184,16 @@ class Replacement {
   }
   // NOLINTEND(misc-no-recursion)
 
-  Flags flags_for(Op op) const {
-    if (computes_with_floats(op)) return flags_;
-    return flags_ - flag::kFloatFreedoms - flag::kPrecise - flag::kExplicitMode;
+  // Nothing has looked at what the new instructions need of each other, so no new sum may be
+  // taken apart.
+  Flags flags_for(const Term& node) const {
+    if (!computes_with_floats(node.op))
+      return flags_ - flag::kFloatFreedoms - flag::kTolerances - flag::kPrecise - flag::kExplicitMode;
+    const Flags of_root = root_.flags & flag::kTolerances;
+    if (&node == &match_.terms[match_.rule->replacement])
+      return (flags_ | (of_root - flag::kMayRescale)) -
+             (has(node.op, kSums) && !has(root_.op, kSums) ? flag::kMayCancel : Flags());
+    return flags_ - flag::kMayCancel;
   }
 
   Builder& builder_;
@@ -211,6 +217,29 @@ Value build_replacement(Builder& builder, const Match& match, const Inst& root, 
     value = {};
   if (rules.witness != nullptr) rules.witness->end(builder, root, value);
   return value;
+}
+
+bool awaits_float_rule(Module& module, const Body& body, const Rulebook& rules) {
+  const Licence licence(module);
+  ValueFacts facts(module, body);
+  const PlainValues values{body};
+  Match scratch;
+  Matcher matcher(module, body, licence, facts, values, scratch, [&](const Match& match) {
+    return rules.allows(*match.rule) && !match.rule->root_tolerance.empty();
+  });
+  // Most integer code has no float op within a pattern's reach.
+  Table<Value, uint8_t> reaches_floats(body.size());
+  for (const Value value : body.values()) {
+    const Inst& inst = body[value];
+    if (!is_arithmetic(inst.op) && inst.op != Op::swizzle) continue;
+    const bool is_float_op = is_arithmetic(inst.op) && computes_with_floats(inst.op);
+    if (!is_float_op &&
+        std::ranges::none_of(inst.args(), [&](Value arg) { return reaches_floats[arg] != 0; }))
+      continue;
+    reaches_floats[value] = 1;
+    if (is_arithmetic(inst.op) && matcher.find(rules.tables(), RuleKind::simplification, inst)) return true;
+  }
+  return false;
 }
 
 Value Rewriter::rewrite(Builder& builder, const Inst& root) {

@@ -8,6 +8,7 @@
 namespace satura {
 
 class Builder;
+class Rulebook;
 
 // Building a replacement may rewrite its parts in turn, so one budget covers them all.
 class Rewriter {
@@ -33,6 +34,9 @@ class RewriteWitness {
   // `replacement` is none if the attempt came to nothing.
   virtual void end(const Builder& builder, const Inst& root, Value replacement) = 0;
 };
+
+// Whether a simplification that needs some tolerance fits an instruction of the body.
+bool awaits_float_rule(Module& module, const Body& body, const Rulebook& rules);
 
 enum class Growth : uint8_t { allowed, refused };
 

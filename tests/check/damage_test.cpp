@@ -16,7 +16,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-enum class Result : uint8_t { returned, colour };
+enum class Result : uint8_t { returned, colour, colour_texel, data_texel };
 
 // The lines of a body are separated by semicolons. It reads %x, %y, %z, %v, %w and %i, and defines %r.
 Module module_of(std::string body, Result result) {
@@ -25,6 +25,11 @@ Module module_of(std::string body, Result result) {
     return parse_module("fn @f(%x: f32, %y: f32, %z: f32, %v: f32x3, %w: f32x3, %i: i32) -> f32 {\n" + body +
                         "\nreturn %r\n}");
   }
+  const std::string format = result == Result::colour_texel ? "Rgba16f" : "Rgba32f";
+  const std::string write = result == Result::colour ? "store @colour, %r" : R"(
+      %target = load @target
+      %texel = swizzle %r.xxxx
+      OpImageWrite %target i32x2(0, 0) %texel)";
   return parse_module(R"(
     spirv 1.3
     capabilities Shader
@@ -33,6 +38,9 @@ Module module_of(std::string body, Result result) {
     type $Image = OpTypeImage f32 2D 0 0 0 1 Unknown
     type $Sampled = OpTypeSampledImage $Image
     var @image: ptr<UniformConstant, $Sampled> [OpDecorate Binding 0]
+    type $Target = OpTypeImage f32 2D 0 0 0 2 )" +
+                      format + R"(
+    var @target: ptr<UniformConstant, $Target> [OpDecorate Binding 1]
     var @in: ptr<Input, f32x3> [OpDecorate Location 0]
     var @colour: ptr<Output, f32> [OpDecorate Location 0]
     fn @main() {
@@ -40,7 +48,8 @@ Module module_of(std::string body, Result result) {
       %x = swizzle %v.x
       %y = swizzle %v.y
       %z = swizzle %v.z
-    )" + body + "\nstore @colour, %r\n}");
+    )" + body + "\n" + write +
+                      "\n}");
 }
 
 DamageReport search(const std::string& before, const std::string& after, Result result = Result::returned) {
@@ -107,6 +116,8 @@ TEST(Damage, AColourIsMeasuredAgainstOne) {
       "%t = fclamp %x, 0.0, 1.0; %p = fmul %t, 1e-3; %s = fadd %p, 1.0; %r = fsub %s, 1.0";
   EXPECT_THAT(harms(small, coarse), kIsDamage);
   EXPECT_EQ(harms(small, coarse, Result::colour), "none");
+  EXPECT_EQ(harms(small, coarse, Result::colour_texel), "none");
+  EXPECT_THAT(harms(small, coarse, Result::data_texel), kIsDamage);
   EXPECT_THAT(harms(small, "%t = fclamp %x, 0.0, 1.0; %r = fmul %t, 0.02", Result::colour), kIsDamage);
 }
 

@@ -9,7 +9,7 @@
 
 #include "api/pipeline.h"
 #include "egraph/explore.h"
-#include "tests/egraph/straight_line.h"
+#include "tests/support/kept_accuracy.h"
 #include "tests/support/soak.h"
 #include "text/parser.h"
 #include "text/printer.h"
@@ -24,17 +24,33 @@ bool agree(const Numbers& a, const Numbers& b, double tolerance) {
   return std::ranges::equal(a, b, [&](double x, double y) { return std::fabs(x - y) <= tolerance; });
 }
 
+void check_accuracy(const Graph& graph, Choices& choices, const std::string& text) {
+  const Numbers inputs = cancelling_inputs(choices, random_inputs(choices, Sort::floating).size());
+  const KeptAccuracy accuracy(graph.module(), graph.body(), inputs, std::vector<bool>(inputs.size()),
+                              choices);
+  for (const Value node : graph.originals()) {
+    for (WayId way = graph.first_way(node); way && accuracy.is_in_range(node); way = graph[way].next) {
+      const std::string_view source = graph[way].source;
+      if (std::ranges::count(generator::kAll, source) == 0) continue;
+      EXPECT_TRUE(accuracy.keeps(generator::keeps(source), node, graph[way].node))
+          << source << " on " << testing::PrintToString(inputs) << "\n"
+          << text;
+    }
+  }
+}
+
 void check_ways(uint64_t seed, Sort sort, Counts& counts) {
   Choices choices(seed);
   const std::string text = random_arithmetic(choices, sort);
   Module module = parse_module(text);
   run_pipeline(module, {.level = Level::simplify});
   Body& body = module.functions[FunctionId(0)].body;
-  const Sources sources(body);
-  const Focus focus = focus_on_all(module, body, sources, {});
+  tolerate_all(body);
+
+  const Focus focus = find_focus(module, body);
   Rulebook rules;
   const SaturateOptions options;
-  Graph graph(module, body, focus, find_care(module, body, sources), rules, options);
+  Graph graph(module, body, focus, rules, options);
   explore(graph, seed % 4 == 0 ? kThoroughBudget : kUsualBudget);
 
   const Table<Value, Numbers> values = evaluate_body(module, body, random_inputs(choices, sort), 64);
@@ -55,19 +71,21 @@ void check_ways(uint64_t seed, Sort sort, Counts& counts) {
           << text;
     }
   }
+  if (sort == Sort::floating) check_accuracy(graph, choices, text);
 }
 
-TEST(Generators, OfferOnlyIdentities) {
+TEST(Generators, OfferOnlyIdentitiesThatKeepWhatTheySay) {
   Counts counts;
   for (uint64_t seed = first_seed(); seed < first_seed() + (is_soaking() ? 30'000 : 600); ++seed) {
     check_ways(seed, seed % 5 == 1 ? Sort::integer : Sort::floating, counts);
-    if (HasFatalFailure()) return;
+    if (HasFailure()) return;
   }
   for (const std::string_view name : generator::kAll) EXPECT_GE(counts[name], 20U) << name;
 }
 
 std::string saturated(const std::string& text, const SaturateOptions& options) {
   Module module = parse_module(text);
+  tolerate_all(module.functions[FunctionId(0)].body);
   Rulebook rules;
   saturate(module, FunctionId(0), rules, options);
   return print_module(module);
@@ -93,13 +111,17 @@ TEST(Extraction, NeverRaisesTheModelledCost) {
   for (uint64_t seed = 0; seed < 100; ++seed) {
     Choices choices(seed);
     const std::string text = random_arithmetic(choices, Sort::floating);
-    const auto cost_at = [&](Level level) {
-      Module module = parse_module(text);
-      run_pipeline(module, {.level = level, .verify_each_pass = true});
+    Module module = parse_module(text);
+    run_pipeline(module, {.level = Level::simplify});
+    const auto cost = [&] {
       const Estimate estimate = estimate_cost(module, FunctionId(0));
       return estimate.machine + estimate.spirv / 2;
     };
-    const double before = cost_at(Level::simplify), after = cost_at(Level::saturate);
+    const double before = cost();
+    tolerate_all(module.functions[FunctionId(0)].body);
+    Rulebook rules;
+    saturate(module, FunctionId(0), rules, {});
+    const double after = cost();
     // The model guesses which products will fuse, and guesses afresh for the result.
     EXPECT_LE(after, before * 1.05) << text;
     improved += after < before ? 1 : 0;

@@ -6,8 +6,10 @@
 #include <cstdio>
 
 #include "api/pipeline.h"
+#include "egraph/saturate.h"
+#include "rules/rulebook.h"
 #include "support/format.h"
-#include "tests/egraph/straight_line.h"
+#include "tests/support/straight_line.h"
 #include "text/parser.h"
 #include "text/printer.h"
 
@@ -153,7 +155,13 @@ TEST_P(Numerics, ErrorsStayAsSmallAsTheInputs) {
     Choices choices(seed);
     const std::string text = random_arithmetic(choices, Sort::floating);
     Module before = parse_module(text);
-    Module after = optimized(text, GetParam());
+    // Returned values would leave most sums as they are.
+    Module after = optimized(text, Level::simplify);
+    tolerate_all(after.functions[FunctionId(0)].body);
+    Rulebook rules;
+    saturate(after, FunctionId(0), rules,
+             {.goal = GetParam() == Level::size ? Goal::size : Goal::speed,
+              .is_thorough = GetParam() == Level::thorough});
     for (int run = 0; run < 5; ++run) {
       const Numbers inputs = random_inputs(choices, Sort::floating);
       double largest = 0;
@@ -183,37 +191,6 @@ TEST_P(Numerics, ErrorsStayAsSmallAsTheInputs) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Levels, Numerics, testing::Values(Level::saturate, Level::thorough, Level::size));
-
-// The arithmetic of a vertex shader that computes its position as `(p * m) * v`.
-std::string vertex_shader(const std::string& more, Exactness exactness) {
-  return print_module(optimized(R"(
-    entry Vertex @main "main" (@position, @other, @p, @m, @v)
-    var @position: ptr<Output, f32x4> [OpDecorate BuiltIn Position]
-    var @other: ptr<Output, f32x4x4> [OpDecorate Location 0]
-    var @p: ptr<Input, f32x4x4> [OpDecorate Location 0]
-    var @m: ptr<Input, f32x4x4> [OpDecorate Location 4]
-    var @v: ptr<Input, f32x4> [OpDecorate Location 8]
-    fn @main() {
-      %p = load @p
-      %m = load @m
-      %v = load @v
-      %both = mat_times_mat %p, %m [fast]
-      %clip = mat_times_vec %both, %v [fast]
-      store @position, %clip
-      )" + more + "\n}",
-                                Level::saturate, exactness));
-}
-
-TEST(Position, DoesNotDependOnWhatElseTheShaderComputes) {
-  for (const std::string more : {"", "store @other, %both"}) {
-    EXPECT_NE(vertex_shader(more, Exactness::as_declared).find("mat_times_vec %m, %v"), std::string::npos)
-        << more;
-  }
-}
-
-TEST(Position, StaysAsWrittenOnRequest) {
-  EXPECT_NE(vertex_shader("", Exactness::position).find("mat_times_vec %both, %v"), std::string::npos);
-}
 
 }  // namespace
 }  // namespace satura::test

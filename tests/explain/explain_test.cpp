@@ -106,10 +106,12 @@ TEST(Explain, GivesLinesChainsAndObstaclesForBothKindsOfDebugInformation) {
     EXPECT_THAT(text, HasSubstr("obstacles.comp:5\n  - x * 1.0\n  + x\n"));
     EXPECT_THAT(text, HasSubstr("obstacles.comp:6\n  ! a float operation must stay as written"));
     EXPECT_THAT(text, HasSubstr("a store on line 8 may alias it"));
-    EXPECT_THAT(text, HasSubstr("leaves alone what feeds a hash"));
+    EXPECT_THAT(text,
+                HasSubstr("obstacles.comp:9\n  ! a float operation stays as written, since its last bits"));
     EXPECT_THAT(text,
                 testing::ContainsRegex("- udiv\\(j, 8\\)\n  \\+ ushr\\(j, 3\\)\n    by [a-z_]+ \\(exact\\)"));
-    EXPECT_THAT(text, testing::ContainsRegex("< 9.0\n    by [a-z_]+ \\([a-z]+\\), [a-z_]+ \\(inexact\\)"));
+    EXPECT_THAT(text,
+                testing::ContainsRegex("< 0.09[0-9]*\n    by [a-z_]+ \\([a-z]+\\), [a-z_]+ \\(inexact\\)"));
   }
 }
 

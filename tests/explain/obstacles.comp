@@ -7,5 +7,5 @@ void main() {
   values[i] = kept_apart;
   values[j] = 1.0;
   values[1] = values[i] + fract(sin(x * 12.9 + y * 78.2) * 43758.5);
-  i = j / 8 + uint(length(vec2(x, y)) < 3.0);
+  i = j / 8 + uint(length(vec2(x, y)) < 0.3);
 }

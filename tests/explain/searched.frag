@@ -10,7 +10,7 @@ void main() {
   results[0] = view * model * v;
   results[1] = v * a * b * c;
   results[2] = (tint * 0.5 + 0.5) * 0.6 + 0.2;
-  results[3] = vec4(length(n) < 3.0, dot(normalize(light), v.xyz), v.x / a / b, exp(v.y) * exp(v.z));
+  results[3] = vec4(length(n) < 0.3, dot(normalize(light), v.xyz), v.x / a / b, exp(v.y) * exp(v.z));
   results[4] = mix(v, tint, 0.25) * 4.0 - tint;
   results[5] = vec4(a * v.w * v.w * v.w + b * v.w * v.w + c * v.w, smoothstep(5.0, 7.0, n.x),
                     (1.0 - step(n.y, 0.84)) * b, pow(n.z, 4.0));

@@ -38,7 +38,8 @@ struct Case {
       std::vector<Value> args;
       for (const Value arg : inst.args()) args.push_back(copies[arg]);
       if (inst.op != Op::param) {
-        if (is_arithmetic(inst.op) && computes_with_floats(inst.op)) inst.flags = instance.freedoms;
+        if (is_arithmetic(inst.op) && computes_with_floats(inst.op))
+          inst.flags = instance.freedoms | flag::kTolerances;
         copies.add(builder.build(inst, args));
       } else if (instance.is_folded(value)) {
         Lanes lanes{};

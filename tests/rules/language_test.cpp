@@ -108,6 +108,27 @@ TEST(RuleLanguage, NeedsItsFreedomsOnEveryInstructionAndPassesOnWhatAllHad) {
       HasSubstr("fsub %b, %a [nnan, nsz]\n"));
 }
 
+TEST(RuleLanguage, FiresWhereTheUsesNeedNoMoreThanItKeeps) {
+  const auto fires_before = [](const std::string& clause, const std::string& use) {
+    const std::string lines = "%d = fsub %a, %b [fast]; %e = fadd %d, %c [fast]; %r = " + use + " %e [fast]";
+    return !rewritten("test.rules", "r: fadd(fsub(a, b), c) => c needs inexact " + clause,
+                      "%a: f32, %b: f32, %c: f32", lines)
+                .counts.empty();
+  };
+  EXPECT_TRUE(fires_before("", "fneg"));
+  EXPECT_FALSE(fires_before("", "ffloor"));
+  EXPECT_TRUE(fires_before("keeps relative", "fneg"));
+  EXPECT_FALSE(fires_before("keeps relative", "ffloor"));
+  EXPECT_FALSE(fires_before("keeps absolute", "fneg"));
+  EXPECT_TRUE(fires_before("keeps bits", "ffloor"));
+}
+
+TEST(RuleLanguage, AnInexactRuleFiresFromAnIntegerRoot) {
+  EXPECT_FALSE(rewritten("test.rules", "r: ineg(ineg(f2s(a) as x)) => x needs nnan", "%a: f32",
+                         "%i: i32 = f2s %a [fast]; %n = ineg %i; %r = ineg %n")
+                   .counts.empty());
+}
+
 TEST(RuleLanguage, AFamilyCountsUnderOneName) {
   const Rewritten result = rewritten("test.rules", R"(
     list logic = iand, ior

@@ -34,6 +34,10 @@ TEST(RuleParser, NamesTheCause) {
   EXPECT_THAT(complaint("r: ineg(a) => f2s(s2f(a))"),
               StartsWith("my.rules:1:19: the type of this is ambiguous"));
   EXPECT_THAT(complaint("r: fneg(a) => a needs luck"), StartsWith("my.rules:1:23: expected nnan"));
+  EXPECT_THAT(complaint("r: fneg(a) => a needs inexact keeps calm"),
+              StartsWith("my.rules:1:37: expected bits"));
+  EXPECT_THAT(complaint("r: fneg(a) => a needs nsz keeps bits"),
+              StartsWith("my.rules:1:33: a rule that needs neither"));
   EXPECT_THAT(complaint("r: ineg(a) => a r: inot(a) => a"), StartsWith("my.rules:1:17: there is already"));
   EXPECT_THAT(complaint("r: ineg(a) =>"), StartsWith("my.rules:1:14: expected an expression"));
   EXPECT_THAT(complaint("r: ineg(a) => " + std::string(5000, '(')), testing::HasSubstr("nested too deeply"));
@@ -47,6 +51,10 @@ TEST(RuleParser, ReadsFilesAsPeopleSaveThem) {
   ASSERT_EQ(tables.rules.size(), 2U);
   EXPECT_EQ(tables.candidates(RuleKind::simplification, Op::ineg).size(), 1U);
   EXPECT_EQ(tables.candidates(RuleKind::exploration, Op::fneg).size(), 1U);
+}
+
+TEST(RuleParser, TakesKeepsAsANameToo) {
+  EXPECT_EQ(complaint("r: fneg(keeps) => keeps needs inexact\nkeeps: fabs(keeps) => keeps"), "");
 }
 
 TEST(RuleParser, CallsOnlyBitExactTotalRulesEqualities) {

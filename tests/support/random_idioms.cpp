@@ -167,7 +167,7 @@ void FunctionWriter::guard_twice() {
       const auto element = [&](uint32_t member, Value index) {
         return load(access(address_of(program_.open_buffer), i32(), {number(member), index}));
       };
-      const Inst sum{.op = Op::iadd, .flags = flag::kNoUnsignedWrap, .type = i32()};
+      const Inst sum{.op = Op::iadd, .flags = flag::kNoUnsignedWrap | flag::kGuarded, .type = i32()};
       observe(way == 0   ? element(0, input)
               : way == 1 ? element(1, number(100))
               : way == 2

@@ -169,7 +169,7 @@ TEST_F(Safety, NamesReachATerminalWithoutControlCharacters) {
   write_text(scratch_ / "a.frag", R"(#version 450
     layout(location = 0) in vec3 light;
     layout(location = 0) out float result;
-    void main() { result = length(light) < 3.0 ? 1.0 : 0.0; })");
+    void main() { result = length(light) < 0.3 ? 1.0 : 0.0; })");
   std::string text = disassemble(compile_glsl(scratch_ / "a.frag", "vulkan1.1", {"-g"}));
   text.insert(text.find("\"light\"") + 3, "\x1b[2K\n");
   text.insert(text.find("a.frag\""), "\x07");

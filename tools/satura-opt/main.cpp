@@ -24,7 +24,6 @@ Optimizes a SPIR-V module. It takes the flags of spirv-opt: see man satura-opt.
   -O, -Os              Optimize for speed, or for size. With no flag, copy.
   -O3, -O1, -O0        Search longer; only simplify; only read and write.
   --exact              Make no rewrite that could change a float result.
-  --invariant-position Make none in what feeds Position.
   --strip-debug        Remove names, source text, lines and debug information.
   --target-env=ENV     Refuse a module that is too new for, say, vulkan1.2.
   --preserve-bindings, --preserve-interface, --preserve-spec-constants

@@ -6,8 +6,6 @@
 namespace satura {
 namespace {
 
-// A smaller constant in a sum is a guard against zero, and a larger one an origin that cancels.
-constexpr double kSmallestOffset = 0x1p-10, kLargestOffset = 64;
 // Sums of integer scales up to this stay exact in a double.
 constexpr double kLargestIntegerScale = 0x1p31;
 constexpr uint32_t kMostOperations = 64;
@@ -15,11 +13,6 @@ constexpr uint32_t kMostOperations = 64;
 Product negated(Product product) {
   product.scale = product.scale * Scale::all(-1);
   return product;
-}
-
-bool is_power_of_two(double number) {
-  int exponent = 0;
-  return std::fabs(std::frexp(number, &exponent)) == 0.5;
 }
 
 }  // namespace
@@ -61,7 +54,6 @@ Value Flattener::open_way(Value node) const {
 Polynomial Flattener::flatten(const Factor& root, const Reach& reach) {
   reach_ = reach;
   result_ = {.lanes = root.count, .flags = graph_[root.value].flags};
-  care_ = graph_.care(root.value);
   is_integer_ = graph_.type_of(root.value).sort == Sort::integer;
   pending_terms_ = 1;
   opened_.clear();
@@ -121,54 +113,6 @@ std::optional<Scale> Flattener::constant_at(const Factor& view) const {
   return scale;
 }
 
-bool Flattener::is_multiple_of_whole_number(Value node) const {
-  return graph_[node].op == Op::fmul &&
-         std::ranges::any_of(graph_[node].args(), [&](Value arg) { return has(graph_[arg].op, kRounds); });
-}
-
-// The operands of a difference may be large and close, as two points of a world are, or the depths of
-// two neighbours, or a number and its multiple of a period. Then the difference is exact, and no other order
-// is.
-bool Flattener::must_stay_whole(const Subterm& sum) const {
-  if (is_integer_) return false;
-  const std::array terms = {operand(sum, 0), operand(sum, 1)};
-  for (const Subterm& term : terms) {
-    if (const std::optional<Scale> offset = constant_at(term.view)) {
-      return offset->largest() < kSmallestOffset || offset->largest() > kLargestOffset;
-    }
-  }
-  if (role_of(sum) != Role::difference) return false;
-  const auto is_point = [&](const Subterm& term) {
-    return term.shared_levels > sum.shared_levels || role_of(term) == Role::none;
-  };
-  const int points = std::ranges::count_if(terms, is_point);
-  const bool are_alike = graph_[terms[0].view.value].op == graph_[terms[1].view.value].op;
-  return is_multiple_of_whole_number(terms[1].view.value) || points >= (are_alike ? 1 : 2);
-}
-
-// Near zero, the sum of a plain value and an offset is exact. Its scaled terms round apart, and may even
-// come out with the other sign. An offset that is added is taken to keep the sum away from zero.
-bool Flattener::loses_exact_zero(const Subterm& sum, const Product& product) const {
-  const bool is_constant = product.factors.size() == 1;
-  if (is_integer_ || (is_constant && std::ranges::all_of(product.scale.lanes, is_power_of_two))) return false;
-  // A driver may compute `mix` in either way.
-  if (!graph_.is_original(sum.view.value)) return false;
-  for (size_t i = 0; i < 2 && role_of(sum) != Role::multiply_add; ++i) {
-    const std::optional<Scale> offset = constant_at(operand(sum, i).view);
-    if (!offset) continue;
-    const Subterm other = operand(sum, 1 - i);
-    const Op op = graph_[other.view.value].op;
-    const bool is_added = role_of(sum) == Role::sum && std::ranges::min(offset->lanes) > 0;
-    if (is_constant && is_added && op != Op::fmax && op != Op::fclamp) return false;
-    // The other factor would stand twice, with opposite signs, and an infinite one would leave a NaN.
-    if (care_ != Care::none || (!is_constant && role_of(sum) == Role::difference)) return true;
-    const bool is_rounded = role_of(other) != Role::none && other.shared_levels == sum.shared_levels;
-    const bool is_among_others = is_constant && pending_terms_ > 1;
-    return !is_rounded && !is_among_others;
-  }
-  return care_ != Care::none;
-}
-
 bool Flattener::take_constant(const Scale& constant, bool is_divisor, Product& product) const {
   if (is_divisor && std::ranges::count(constant.lanes, 0.0) > 0) return false;
   const Scale scale = is_divisor ? product.scale / constant : product.scale * constant;
@@ -186,8 +130,7 @@ void Flattener::add_terms(const Subterm& written, Product multiplier) {
     open(subterm);
     return add_terms(operand(subterm, 0), negated(multiplier));
   }
-  if ((role == Role::sum || role == Role::difference) && has_room && !must_stay_whole(subterm) &&
-      is_within_reach(subterm)) {
+  if ((role == Role::sum || role == Role::difference) && has_room && is_within_reach(subterm)) {
     open(subterm);
     ++pending_terms_;
     add_terms(operand(subterm, 0), multiplier);
@@ -218,10 +161,8 @@ void Flattener::spread_or_add(Product product, const std::optional<InnerSum>& in
   const bool is_widest = std::ranges::none_of(
       product.factors, [&](const Factor& factor) { return factor.count > sum.view.count; });
 
-  if (!is_widest || loses_exact_zero(sum, product) ||
-      (role_of(sum) != Role::multiply_add && must_stay_whole(sum)) || !is_within_reach(sum)) {
-    return add_product(product);
-  }
+  // A variable factor would stand in each term, where an infinite one leaves a NaN beside a zero or a minus.
+  if (!is_widest || (!is_alone && !is_integer_) || !is_within_reach(sum)) return add_product(product);
   (is_alone ? leads_.spreading_constants : leads_.spreading_everything) = true;
   if (reach_.spread < (is_alone ? Spread::constants : Spread::everything)) return add_product(product);
   product.factors.erase(product.factors.begin() + inner->position);
@@ -274,15 +215,10 @@ void Flattener::add_factors(const Subterm& written, bool is_divisor, Product& pr
 }
 // NOLINTEND(misc-no-recursion)
 
-// Like terms meet, unless plain values cancel: then the shader may be after the rounding error.
 void Flattener::add_product(const Product& product) {
   for (Product& term : result_.terms) {
     if (!std::ranges::is_permutation(term.factors, product.factors)) continue;
-    const Scale sum = term.scale + product.scale;
-    const bool cancels =
-        sum.largest() * kLargestOffset < std::max(term.scale.largest(), product.scale.largest());
-    if (cancels && product.factors.size() == 1 && !is_integer_) continue;
-    term.scale = sum;
+    term.scale = term.scale + product.scale;
     return;
   }
   result_.terms.push_back(product);

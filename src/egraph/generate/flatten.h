@@ -1,4 +1,4 @@
-// Turns a tree of the e-graph into a polynomial. What must keep its rounding stays whole, as a factor.
+// Turns a tree of the e-graph into a polynomial. What may not be regrouped stays whole, as a factor.
 #pragma once
 
 #include <optional>
@@ -66,9 +66,6 @@ class Flattener {
   bool is_within_reach(const Subterm& subterm);
   void open(const Subterm& subterm);
   std::optional<Scale> constant_at(const Factor& view) const;
-  bool is_multiple_of_whole_number(Value node) const;
-  bool must_stay_whole(const Subterm& sum) const;
-  bool loses_exact_zero(const Subterm& sum, const Product& product) const;
   bool take_constant(const Scale& constant, bool is_divisor, Product& product) const;
   void add_terms(const Subterm& written, Product multiplier);
   void add_factors(const Subterm& written, bool is_divisor, Product& product, std::optional<InnerSum>& inner);
@@ -78,7 +75,6 @@ class Flattener {
   Graph& graph_;
   Reach reach_;
   Polynomial result_;
-  Care care_ = Care::none;
   bool is_integer_ = false;
   uint32_t pending_terms_ = 0, pending_factors_ = 0;
   std::vector<Value> opened_;

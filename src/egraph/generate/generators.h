@@ -1,5 +1,6 @@
 // Directed generators. Each offers a few forms that rules would reach only through a great many steps, and
-// leaves it to extraction to choose. tests/egraph/generators_test.cpp checks that each is an identity.
+// leaves it to extraction to choose. tests/egraph/generators_test.cpp checks that each is an identity,
+// and keeps what it says.
 #pragma once
 
 #include <array>
@@ -12,16 +13,23 @@ namespace satura {
 
 namespace generator {
 
-constexpr std::string_view kRegroup = "regroup", kDistribute = "distribute", kExpand = "expand";
+constexpr std::string_view kRegroup = "regroup", kDistribute = "distribute";
 constexpr std::string_view kRegroupShared = "regroup_shared", kSharePairs = "share_pairs";
 constexpr std::string_view kSplitLanes = "split_lanes", kRegroupIntegers = "regroup_integers";
 constexpr std::string_view kMatrixChain = "matrix_chain", kComposeMaps = "compose_maps";
 constexpr std::string_view kMergeMaps = "merge_maps", kAccumulate = "accumulate", kFormDot = "form_dot";
 constexpr std::string_view kPullScale = "pull_scale";
 
-inline constexpr std::array kAll = {kRegroup,    kDistribute,      kExpand,      kRegroupShared, kSharePairs,
-                                    kSplitLanes, kRegroupIntegers, kMatrixChain, kComposeMaps,   kMergeMaps,
-                                    kAccumulate, kFormDot,         kPullScale};
+inline constexpr std::array kAll = {kRegroup,    kDistribute,      kRegroupShared, kSharePairs,
+                                    kSplitLanes, kRegroupIntegers, kMatrixChain,   kComposeMaps,
+                                    kMergeMaps,  kAccumulate,      kFormDot,       kPullScale};
+
+// What its forms keep of the value. Only `pull_scale` leaves the terms of each sum in their order.
+constexpr Keeps keeps(std::string_view name) {
+  return name == kRegroupIntegers ? Keeps::bits
+         : name == kPullScale     ? Keeps::relative_error
+                                  : Keeps::absolute_error;
+}
 
 }  // namespace generator
 

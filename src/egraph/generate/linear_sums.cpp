@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "analysis/float_limits.h"
 #include "egraph/generate/constant_maps.h"
 #include "egraph/generate/generators.h"
 
@@ -35,6 +36,15 @@ Wave wave_in(const Graph& graph, Value node) {
   const double of_magnitude = inst.op == Op::fmax ? 0.5 : -0.5;
   return operand.op == Op::fneg ? Wave{operand.arg(0), -0.5, of_magnitude}
                                 : Wave{inst.arg(0), 0.5, of_magnitude};
+}
+
+// Where `x` is positive the weights of both maps add up, and where it is negative they are subtracted.
+// Neither may cancel so far that what is left is lost.
+bool are_halves_alike(const ConstantMap& of_value, const ConstantMap& of_magnitude) {
+  return std::ranges::equal(of_value.coefficients, of_magnitude.coefficients, [](double a, double b) {
+    return std::fabs(std::fabs(a) - std::fabs(b)) * float_limit::kLargestWeightRatio >=
+           std::fabs(a) + std::fabs(b);
+  });
 }
 
 class LinearSum {
@@ -92,8 +102,7 @@ class LinearSum {
     while (!stack.empty()) {
       const Summand next = stack.back();
       stack.pop_back();
-      if (next.value != root_ && (graph_.is_shared(next.value) || !is_open_sum(graph_, next.value) ||
-                                  is_difference_of_points(next.value))) {
+      if (next.value != root_ && (graph_.is_shared(next.value) || !is_open_sum(graph_, next.value))) {
         summands_.push_back(next);
         continue;
       }
@@ -102,12 +111,6 @@ class LinearSum {
       stack.push_back({sum.arg(1), next.is_negative != (sum.op == Op::fsub)});
       stack.push_back({sum.arg(0), next.is_negative});
     }
-  }
-
-  // Such a difference may be exact, which no other order of the sum is.
-  bool is_difference_of_points(Value sum) const {
-    const Inst& inst = graph_[sum];
-    return inst.op == Op::fsub && !is_open_sum(graph_, inst.arg(0));
   }
 
   bool can_open_product(Value node) const {
@@ -151,6 +154,9 @@ class LinearSum {
         const double sign = summands_[position].is_negative ? -1 : 1;
         of_value.add(map, sign * wave.of_value);
         of_magnitude.add(map, sign * wave.of_magnitude);
+      }
+      if (!are_halves_alike(of_value, of_magnitude)) continue;
+      for (const auto& [wave, position, map] : group) {
         maker_.take_apart(std::exchange(summands_[position].value, Value()));
         if (wave.x != map.input) maker_.take_apart(map.input);
       }

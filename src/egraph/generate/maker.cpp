@@ -8,20 +8,23 @@
 
 namespace satura {
 
-bool may_regroup(const Graph& graph, Value node) {
+bool may_regroup(const Graph& graph, Value node, Keeps keeps) {
   const Inst& inst = graph[node];
-  return !inst.is_pinned() && graph.licence().permits(graph.body(), inst, flag::kFloatFreedoms);
+  // A product has no terms to reorder, so it keeps its relative error either way.
+  const bool reorders = keeps == Keeps::absolute_error && has(inst.op, kSums);
+  const Flags tolerance = flag::kMayRound | flag::kMayRescale | (reorders ? flag::kMayCancel : Flags());
+  return !inst.is_pinned() && graph.licence().permits(graph.body(), inst, flag::kFloatFreedoms | tolerance);
 }
 
-bool is_free_to_regroup(const Graph& graph, Value node) {
+bool is_free_to_regroup(const Graph& graph, Value node, Keeps keeps) {
   const Inst& inst = graph[node];
   const TypeInfo& type = graph.type_of(node);
-  if (!is_arithmetic(inst.op) || type.sort != Sort::floating || is_narrow(type, inst.flags)) return false;
+  if (!is_arithmetic(inst.op) || type.sort != Sort::floating) return false;
   const auto fits = [&](Value value) {
     const TypeInfo& info = graph.type_of(value);
     return info.kind == TypeKind::matrix || info.lanes <= kWidestVector;
   };
-  return fits(node) && fits(inst.arg(0)) && may_regroup(graph, node);
+  return fits(node) && fits(inst.arg(0)) && may_regroup(graph, node, keeps);
 }
 
 double number_in(const Graph& graph, Value constant, uint32_t lane) {

@@ -11,14 +11,11 @@ namespace satura {
 // Generators leave wider vectors, which only IR text can have, as they are.
 constexpr uint32_t kWidestVector = 4;
 
-// Whether the node's flags, and the module's float modes, allow any regrouping.
-bool may_regroup(const Graph& graph, Value node);
-// Whether floats of this type may have 16 bits, where regrouping soon overflows.
-inline bool is_narrow(const TypeInfo& type, Flags flags) {
-  return flags.has(flag::kRelaxed) || type.bits == 16;
-}
-// A float op that may be regrouped whatever its partial results come to.
-bool is_free_to_regroup(const Graph& graph, Value node);
+// Whether a generator may take the float instruction apart. Each computes other partial results, and none
+// makes a number of a NaN. One that keeps only the absolute error may also reorder the terms of a sum.
+bool may_regroup(const Graph& graph, Value node, Keeps keeps = Keeps::absolute_error);
+// The same of any node, which must also have a shape that generators know.
+bool is_free_to_regroup(const Graph& graph, Value node, Keeps keeps = Keeps::absolute_error);
 
 // The value of a lane of a constant. Integers are signed.
 double number_in(const Graph& graph, Value constant, uint32_t lane);

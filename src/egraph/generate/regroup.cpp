@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <boost/range/adaptor/reversed.hpp>
 
+#include "analysis/float_limits.h"
 #include "egraph/generate/flatten.h"
 #include "egraph/generate/generators.h"
 #include "egraph/generate/synthesis.h"
@@ -28,7 +29,7 @@ class Regrouper {
     collect_new_roots();
     // Users come first, so that only the root of each tree is flattened.
     for (const Value value : boost::adaptors::reverse(graph_.focus().values)) {
-      if (is_inner_[value] != 0 || graph_.is_locked(value)) continue;
+      if (is_inner_[value] != 0) continue;
       if (flattener_.can_open(value) || flattener_.can_open_a_way(value)) collect(value);
     }
     for (const Candidate& candidate : boost::adaptors::reverse(candidates_)) {
@@ -72,10 +73,18 @@ class Regrouper {
     }
   }
 
+  // Multiplying out `(1.0 - t) * 1e6` would leave terms that cancel.
+  static bool has_large_offset(const Polynomial& polynomial) {
+    return polynomial.flags.has(flag::kMayRound) &&
+           std::ranges::any_of(polynomial.terms, [](const Product& term) {
+             return term.factors.empty() && term.scale.largest() > float_limit::kLargestOffset;
+           });
+  }
+
   Flattener::Leads add(Value root, const Reach& reach) {
     Polynomial polynomial = flattener_.flatten(Factor::whole(root, graph_.type_of(root).lanes), reach);
     const uint64_t key = polynomial.key();
-    if (polynomial.operations > 0 && std::ranges::count(keys_, key) == 0) {
+    if (polynomial.operations > 0 && !has_large_offset(polynomial) && std::ranges::count(keys_, key) == 0) {
       keys_.push_back(key);
       if (reach.spread != Spread::everything) pairs_.count(polynomial, root);
       if (polynomial.operations > 1) candidates_.push_back({root, std::move(polynomial), reach});
@@ -83,58 +92,18 @@ class Regrouper {
     return flattener_.leads();
   }
 
-  bool is_at_most_one(const Factor& factor) const {
-    const FloatFacts facts =
-        graph_.builder().facts().floating(factor.value, LaneMap(factor.lanes), factor.count);
-    constexpr double kOneWithSlack = 1.01;
-    return facts.low >= -kOneWithSlack && facts.high <= kOneWithSlack;
-  }
-
-  // Whether no partial product can be larger than a factor or the whole. Scalars are multiplied first.
-  bool is_tame(const Product& term, bool is_alone) const {
-    if (std::ranges::any_of(term.factors, &Factor::is_divisor))
-      return term.factors.size() + (term.scale.is_unit() ? 0 : 1) <= 2 && is_alone;
-    if (term.scale.largest() > 1 && !is_alone) return false;
-    uint32_t large_scalars = term.scale.is_scalar() && term.scale.largest() > 1 ? 1 : 0;
-    uint32_t vectors = term.scale.is_scalar() ? 0 : 1;
-    for (const Factor& factor : term.factors) {
-      vectors += factor.is_scalar() ? 0 : 1;
-      large_scalars += factor.is_scalar() && !is_at_most_one(factor) ? 1 : 0;
-    }
-    const bool is_one_step = term.factors.size() + (term.scale.is_unit() ? 0 : 1) <= 2;
-    return is_one_step || large_scalars + vectors <= 1 || (large_scalars == 1 && vectors == 1);
-  }
-
-  // At 16 bits no partial result may grow beyond those of the input.
-  bool is_tame(const Candidate& candidate) const {
-    const Sum& terms = candidate.polynomial.terms;
-    const auto varying =
-        std::ranges::count_if(terms, [](const Product& term) { return !term.factors.empty(); });
-    return varying <= 2 && candidate.reach.spread != Spread::everything &&
-           std::ranges::all_of(terms, [&](const Product& term) {
-             return term.factors.empty() || is_tame(term, varying == 1);
-           });
-  }
-
   std::string_view name_of(const Candidate& candidate) const {
     if (graph_.type_of(candidate.root).sort == Sort::integer) return generator::kRegroupIntegers;
     if (candidate.reach.shared_levels > 0) return generator::kRegroupShared;
-    constexpr std::array kBySpread = {generator::kRegroup, generator::kDistribute, generator::kExpand};
-    return kBySpread[static_cast<size_t>(candidate.reach.spread)];
+    return candidate.reach.spread == Spread::nothing ? generator::kRegroup : generator::kDistribute;
   }
 
   void offer(const Candidate& candidate) {
     const Polynomial& polynomial = candidate.polynomial;
     SynthesisStyle style{.merges_divisors = candidate.reach.spread != Spread::nothing};
-    if (is_narrow(graph_.type_of(candidate.root), polynomial.flags)) {
-      if (!is_tame(candidate)) return;
-      style = {.factors_out = false};
-    }
     Maker maker(graph_, candidate.root, polynomial.flags);
     maker.offer(synthesize(graph_, maker, polynomial, style), name_of(candidate));
-    if (!style.factors_out || candidate.reach.spread == Spread::everything ||
-        !pairs_.has_common_pair(polynomial))
-      return;
+    if (candidate.reach.spread == Spread::everything || !pairs_.has_common_pair(polynomial)) return;
     style.pairs = &pairs_;
     maker.offer(synthesize(graph_, maker, polynomial, style), generator::kSharePairs);
   }
@@ -157,7 +126,7 @@ class Regrouper {
       }
       parts.push_back(
           flattener_.flatten(Factor::of(root, lanes, count), {budget_.most_terms, 0, Spread::constants}));
-      if (is_narrow(graph_.type_of(root), parts.back().flags)) return;
+      if (has_large_offset(parts.back())) return;
       flags = stricter(flags, parts.back().flags);
     }
     if (parts.size() < 2) return;

@@ -9,6 +9,7 @@
 namespace satura {
 namespace {
 
+constexpr Keeps kKeeps = generator::keeps(generator::kPullScale);
 constexpr uint32_t kDeepest = 4;
 // Each user pays one multiplication, so more of them cannot gain.
 constexpr uint32_t kMostUsers = 3;
@@ -31,7 +32,7 @@ class Peeler {
     const Inst inst = graph_[vector];
     if (depth == kDeepest || graph_.users(vector) > kMostUsers) return {vector};
     if (inst.op == Op::swizzle) return peel_swizzle(vector, depth);
-    if (!is_free_to_regroup(graph_, vector) || graph_.type_of(vector).is_scalar()) return {vector};
+    if (!is_free_to_regroup(graph_, vector, kKeeps) || graph_.type_of(vector).is_scalar()) return {vector};
 
     Scaled result{vector};
     switch (inst.op) {
@@ -115,7 +116,7 @@ class Peeler {
 }  // namespace
 
 void pull_scales(Graph& graph, Value root) {
-  if (!is_free_to_regroup(graph, root)) return;
+  if (!is_free_to_regroup(graph, root, kKeeps)) return;
   const Inst inst = graph[root];
   Maker maker(graph, root);
   const auto offer = [&](const Scaled& form) {

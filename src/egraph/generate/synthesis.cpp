@@ -63,19 +63,11 @@ class Synthesis {
     return result;
   }
 
-  // Two floors such as `max(x, 1e-30)` would underflow together.
-  bool is_guarded(const Factor& divisor) const {
-    const Inst& inst = graph_[divisor.value];
-    if ((inst.op != Op::fmax && inst.op != Op::fadd) || graph_[inst.arg(1)].op != Op::constant) return false;
-    constexpr double kSmallestSafeFloor = 1e-12;
-    return std::abs(number_in(graph_, inst.arg(1), divisor.lane(0))) < kSmallestSafeFloor;
-  }
-
   void merge_divisors(Factors& factors) {
     for (size_t i = 0; i < factors.size(); ++i) {
-      if (!factors[i].is_divisor || is_guarded(factors[i])) continue;
+      if (!factors[i].is_divisor) continue;
       for (size_t j = i + 1; j < factors.size();) {
-        if (factors[j].is_divisor && factors[j].count == factors[i].count && !is_guarded(factors[j])) {
+        if (factors[j].is_divisor && factors[j].count == factors[i].count) {
           factors[i] = multiply(factors[i], factors[j]);
           factors.erase(factors.begin() + j);
         } else {
@@ -96,10 +88,7 @@ class Synthesis {
         term.scale = Scale::all(term.scale.is_negative() ? -1 : 1);
         continue;
       }
-      const Factor first = factors[pair->first];
-      const Factor second = factors[pair->second];
-      if (first.is_divisor && second.is_divisor && (is_guarded(first) || is_guarded(second))) return;
-      factors[pair->first] = multiply(first, second);
+      factors[pair->first] = multiply(factors[pair->first], factors[pair->second]);
       factors.erase(factors.begin() + pair->second);
     }
   }
@@ -213,7 +202,7 @@ class Synthesis {
       terms[pair->first] = as_term(sum(both));
       terms.erase(terms.begin() + pair->second);
     }
-    while (style_.factors_out && terms.size() > 1) {
+    while (terms.size() > 1) {
       std::optional<Factoring> factoring = best_factoring(terms, lanes_);
       if (!factoring) break;
       const Signed inner = sum(factoring->inner);

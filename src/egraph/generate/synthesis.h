@@ -8,7 +8,6 @@
 namespace satura {
 
 struct SynthesisStyle {
-  bool factors_out = true;
   bool merges_divisors = false;
   const PairCounts* pairs = nullptr;  // Common pairs are grouped first.
 };

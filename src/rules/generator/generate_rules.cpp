@@ -17,9 +17,12 @@ int number(Enum value) {
 }
 
 std::string initializer(const Rule& rule) {
-  return format("{{\"{}\", \"{}\", \"{}\", RuleKind({}), {}, Flags({}), {}, {}, {}, {}}}", rule.name,
-                rule.options, rule.variables, number(rule.kind), rule.is_equality, rule.needs.bits(),
-                rule.first_term, rule.pattern_size, rule.replacement, rule.condition);
+  return format(
+      "{{\"{}\", \"{}\", \"{}\", RuleKind({}), {}, Flags({}), Keeps({}), Flags({}), Flags({}), {}, {}, {}, "
+      "{}}}",
+      rule.name, rule.options, rule.variables, number(rule.kind), rule.is_equality, rule.needs.bits(),
+      number(rule.keeps), rule.root_tolerance.bits(), rule.operand_tolerance.bits(), rule.first_term,
+      rule.pattern_size, rule.replacement, rule.condition);
 }
 
 std::string initializer(const Term& term) {

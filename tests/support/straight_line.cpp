@@ -1,4 +1,4 @@
-#include "tests/egraph/straight_line.h"
+#include "tests/support/straight_line.h"
 
 #include <array>
 #include <cmath>
@@ -193,6 +193,13 @@ Table<Value, Numbers> evaluate_body(Module& module, const Body& body, const Numb
 Numbers result_of(Module& module, const Numbers& inputs, uint32_t float_bits) {
   const Body& body = module.functions[FunctionId(0)].body;
   return evaluate_body(module, body, inputs, float_bits)[body.values().past().previous()];
+}
+
+void tolerate_all(Body& body) {
+  for (const Value value : body.values()) {
+    if (is_arithmetic(body[value].op) && computes_with_floats(body[value].op))
+      body.edit(value).flags |= flag::kTolerances;
+  }
 }
 
 std::string random_arithmetic(Choices& choices, Sort sort) { return Writer(choices, sort).write(); }

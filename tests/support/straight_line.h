@@ -18,6 +18,9 @@ Table<Value, Numbers> evaluate_body(Module& module, const Body& body, const Numb
 // The lanes that the module's first function returns.
 Numbers result_of(Module& module, const Numbers& inputs, uint32_t float_bits);
 
+// As if nothing were needed of any value, so that each rewrite may do all that it can.
+void tolerate_all(Body& body);
+
 // IR text in the style of lighting and colour code, with no jump or pole near the inputs.
 std::string random_arithmetic(Choices& choices, Sort sort);
 Numbers random_inputs(Choices& choices, Sort sort);

@@ -1,4 +1,4 @@
-#include "egraph/sources.h"
+#include "ir/sources.h"
 
 #include <numeric>
 #include <utility>
