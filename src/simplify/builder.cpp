@@ -106,7 +106,10 @@ Value Builder::arithmetic(Inst inst) {
 
   std::array<Value, kMaxArity> args;
   std::ranges::copy(inst.args(), args.begin());
-  if (has(inst.op, kCommutative) && body_[args[0]].op == Op::constant) std::swap(args[0], args[1]);
+  // On some drivers the order decides whether `min(1.0, x)` passes a NaN on.
+  const bool keeps_order = inst.op == Op::fmin || inst.op == Op::fmax;
+  if (has(inst.op, kCommutative) && !keeps_order && body_[args[0]].op == Op::constant)
+    std::swap(args[0], args[1]);
   const InstructionSet::Key key(inst.with_args(std::span(args).first(inst.arg_count)));
   if (const Value known = set_.find(key)) return known;
   const Value rewritten = rewriter_.rewrite(*this, key.inst);

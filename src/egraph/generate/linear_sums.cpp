@@ -29,13 +29,14 @@ struct Wave {
 Wave wave_in(const Graph& graph, Value node) {
   const Inst& inst = graph[node];
   if ((inst.op != Op::fmax && inst.op != Op::fmin) || !is_free_to_regroup(graph, node)) return {node};
-  const Value bound = inst.arg(1);
+  const size_t side = graph[inst.arg(0)].op == Op::constant ? 1 : 0;
+  const Value bound = inst.arg(1 - side);
   if (graph[bound].op != Op::constant || !splat_in(graph, bound) || number_in(graph, bound, 0) != 0)
     return {node};
-  const Inst& operand = graph[inst.arg(0)];
+  const Inst& operand = graph[inst.arg(side)];
   const double of_magnitude = inst.op == Op::fmax ? 0.5 : -0.5;
   return operand.op == Op::fneg ? Wave{operand.arg(0), -0.5, of_magnitude}
-                                : Wave{inst.arg(0), 0.5, of_magnitude};
+                                : Wave{inst.arg(side), 0.5, of_magnitude};
 }
 
 // Where `x` is positive the weights of both maps add up, and where it is negative they are subtracted.
