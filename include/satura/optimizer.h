@@ -92,6 +92,8 @@ struct Result {
   std::vector<uint32_t> words;
   std::vector<std::string> warnings;   // Of rules that were skipped or that loop, and of unknown constants.
   std::vector<RuleCount> rule_counts;  // How often each rule fired, the most frequent first.
+  // How many functions the search saturated, and in how many it spent its budget first.
+  uint32_t saturated_functions = 0, spent_functions = 0;
 };
 
 // Takes either byte order, and writes the host's. Safe to call from several threads at once.

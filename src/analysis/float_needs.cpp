@@ -67,11 +67,6 @@ FloatNeeds::Sizes FloatNeeds::offset_sizes(const Inst& sum) const {
   return sizes;
 }
 
-FloatFacts FloatNeeds::facts(Value value) {
-  const uint32_t lanes = module_.types[body_[value].type].lanes;
-  return facts_.floating(value, LaneMap::identity(lanes), lanes);
-}
-
 // 1 if it is never negative, -1 if it is never positive, and otherwise 0.
 int FloatNeeds::sign_of(Value value) {
   const FloatFacts known = facts(value);
@@ -265,7 +260,8 @@ OperandNeed FloatNeeds::of_operand(const Inst& inst, size_t operand) {
 OperandNeed FloatNeeds::by_op(const Inst& inst, size_t operand) {
   if (has(inst.op, kSums)) return of_term(inst);
   const auto has_constant_of_at_least = [&](double least) {
-    return operand == 0 && is_constant(inst.arg(1)) && facts(inst.arg(1)).low >= least;
+    const Value other = inst.arg(operand == 0 ? 1 : 0);
+    return (operand == 0 || inst.op == Op::fmax) && is_constant(other) && facts(other).low >= least;
   };
   switch (inst.op) {
     case Op::fmul:

@@ -54,7 +54,7 @@ class FloatNeeds {
   const Inst& unswizzled(Value value) const;
   Sizes constant_sizes(Value value) const;
   Sizes offset_sizes(const Inst& sum) const;
-  FloatFacts facts(Value value);
+  FloatFacts facts(Value value) { return facts_.floating(value); }
   int sign_of(Value value);
   int sign_of_product(const Inst& inst);
   bool is_narrow(const Inst& inst) const;

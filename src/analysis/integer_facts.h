@@ -25,6 +25,7 @@ struct IntegerFacts {
     return (a & zeros) == a.of(0) && (a & ones) == ones && !ult(a, low) && !ult(high, a) &&
            !slt(a, signed_low) && !slt(signed_high, a);
   }
+  bool operator==(const IntegerFacts&) const = default;
 
   Int zeros, ones;  // Masks of the bits that are known.
   Int low, high;    // Unsigned, and inclusive.
@@ -50,6 +51,11 @@ class IntegerTransfer {
             umax(a.high, b.high),
             smin(a.signed_low, b.signed_low),
             smax(a.signed_high, b.signed_high)};
+  }
+
+  static Facts both(const Facts& a, const Facts& b) {
+    return tightened({a.zeros | b.zeros, a.ones | b.ones, umax(a.low, b.low), umin(a.high, b.high),
+                      smax(a.signed_low, b.signed_low), smin(a.signed_high, b.signed_high)});
   }
 
   // Lets the bits and the two ranges learn from each other.

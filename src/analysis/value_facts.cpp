@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace satura {
 namespace {
@@ -72,6 +73,11 @@ FloatFacts ValueFacts::floating(Value value, LaneMap lanes, uint32_t count) {
   return float_lanes(value, lanes, count);
 }
 
+const FloatFacts& ValueFacts::floating(Value value) {
+  work_out(value);
+  return whole_float(value);
+}
+
 void ValueFacts::assume(Value value, const Integer& facts) {
   integers_.push_back(facts);
   slots_.grow_to(value) = static_cast<uint32_t>(integers_.size());
@@ -80,6 +86,28 @@ void ValueFacts::assume(Value value, const Integer& facts) {
 void ValueFacts::assume(Value value, const FloatFacts& facts) {
   floats_.push_back(facts);
   slots_.grow_to(value) = static_cast<uint32_t>(floats_.size());
+}
+
+bool ValueFacts::learn_from(Value value, Value equal) {
+  work_out(equal);
+  return narrow(value, Integer(whole_integer(equal)));
+}
+
+bool ValueFacts::derive_again(Value value) {
+  const Inst& inst = body_[value];
+  work_out(value);
+  return narrow(value, inst.op == Op::swizzle
+                           ? integer_lanes(value, LaneMap::identity(kMaxLanes), inst.arg_count)
+                           : as_seen_by(inst, derive_integer(inst)));
+}
+
+bool ValueFacts::narrow(Value value, const Integer& facts) {
+  work_out(value);
+  Integer& known = integers_[slots_[value] - 1];
+  const Integer old = std::exchange(known, Transfer::both(known, facts));
+  const bool is_news = !(known == old);
+  has_learnt_ |= is_news;
+  return is_news;
 }
 
 Integer ValueFacts::integer_lanes(Value value, LaneMap lanes, uint32_t count) const {

@@ -20,12 +20,21 @@ class ValueFacts {
   // Of the first `count` lanes in `lanes`.
   IntegerFacts<Word> integer(Value value, LaneMap lanes, uint32_t count);
   FloatFacts floating(Value value, LaneMap lanes, uint32_t count);
+  // Of all lanes. Valid until the next question.
+  const FloatFacts& floating(Value value);
 
   // For a value whose instruction says nothing, before anything is asked of its users.
   void assume(Value value, const IntegerFacts<Word>& facts);
   void assume(Value value, const FloatFacts& facts);
 
+  // For integers. The first takes on what is known of an equal value, and the second what is now known of
+  // its operands. Each returns whether that is news.
+  bool learn_from(Value value, Value equal);
+  bool derive_again(Value value);
+  bool has_learnt() const { return has_learnt_; }
+
  private:
+  bool narrow(Value value, const IntegerFacts<Word>& facts);
   bool is_known(Value value) const { return slots_.contains(value) && slots_[value] != 0; }
   std::span<const Value> sources(const Inst& inst) const;
   void work_out(Value value);
@@ -44,6 +53,7 @@ class ValueFacts {
   std::vector<IntegerFacts<Word>> integers_;
   std::vector<FloatFacts> floats_;
   std::vector<Value> work_;
+  bool has_learnt_ = false;
 };
 
 }  // namespace satura

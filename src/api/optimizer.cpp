@@ -88,8 +88,7 @@ Result run(std::span<const uint32_t> words, const Options& options, SpecConstant
     return pass_through(words, options, required_work(options, constants, rules.rulebook()), error.what());
   }
   result.warnings = rules.warnings();
-  for (const auto& [rule, count] : rules.rulebook().counts())
-    result.rule_counts.push_back({std::string(rule), count});
+  rules.report_counts(result);
   return result;
 }
 

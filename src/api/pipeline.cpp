@@ -153,7 +153,8 @@ class Pipeline {
       }
       saturate(module_, id, rules_,
                {.goal = options_.level == Level::size ? Goal::size : Goal::speed,
-                .is_thorough = options_.level == Level::thorough,
+                .effort = options_.level == Level::thorough ? kThoroughEffort : kUsualEffort,
+                .checks_generators = options_.verify_each_pass,
                 .on_search = options_.on_search});
       check(id, "saturate");
     }

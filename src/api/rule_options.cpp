@@ -45,4 +45,11 @@ std::vector<std::string> ChosenRules::warnings() const {
   return all;
 }
 
+void ChosenRules::report_counts(Result& result) const {
+  for (const auto& [rule, count] : rulebook_.counts())
+    result.rule_counts.push_back({std::string(rule), count});
+  result.saturated_functions = rulebook_.saturated_functions;
+  result.spent_functions = rulebook_.spent_functions;
+}
+
 }  // namespace satura

@@ -19,6 +19,7 @@ class ChosenRules {
   Rulebook& rulebook() { return rulebook_; }
   // Of loading the rules, and of applying them so far.
   std::vector<std::string> warnings() const;
+  void report_counts(Result& result) const;
 
  private:
   Rulebook load(const Options& options);

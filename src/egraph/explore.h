@@ -1,4 +1,5 @@
-// Fills the e-graph: generators propose a few forms of each expression, and rules are matched over classes.
+// Fills the e-graph. Rules and generators work through a list of nodes, one generation after another: first
+// the function's own, and then the new ones and those that can see something new.
 #pragma once
 
 #include "egraph/budget.h"
@@ -6,7 +7,11 @@
 
 namespace satura {
 
-// Returns whether the budget ran out.
-bool explore(Graph& graph, const Budget& budget);
+struct Exploration {
+  bool is_saturated = false;  // Nothing more can be added. Otherwise the budget ran out.
+  uint32_t generations = 0;
+};
+
+Exploration explore(Graph& graph, const Budget& budget);
 
 }  // namespace satura

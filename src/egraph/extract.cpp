@@ -4,7 +4,9 @@
 #include <numeric>
 #include <tuple>
 
+#include "egraph/cheapest_trees.h"
 #include "egraph/cost/pricing.h"
+#include "ir/post_order.h"
 
 namespace satura {
 namespace {
@@ -13,14 +15,16 @@ namespace {
 constexpr size_t kLargestGroup = 64;
 // A round may double the arithmetic instructions, and add these.
 constexpr size_t kLeastRoom = 3;
+// The lookahead reaches what so many have built. The last one of a saturated search builds nothing.
+constexpr uint32_t kShallowGenerations = 3;
 
 class Extractor {
  public:
-  Extractor(const Graph& graph, const Budget& budget, const SaturateOptions& options)
+  Extractor(const Graph& graph, const Budget& budget)
       : graph_(graph),
         budget_(budget),
-        goal_(options.goal),
-        pricing_(graph, options),
+        goal_(graph.options().goal),
+        pricing_(graph, budget),
         ledger_(pricing_.ledger()),
         choices_(graph.body().size()),
         ranks_(graph.body().size()),
@@ -29,8 +33,9 @@ class Extractor {
     std::iota(ranks_.begin(), ranks_.end(), 0);
   }
 
-  Choices run() {
+  Choices run(bool is_deep) {
     const int64_t start = ledger_.total().price;
+    if (is_deep) seed(cheapest_trees(graph_, goal_));
     for (uint32_t sweep = 0; sweep < budget_.sweeps; ++sweep) {
       const int64_t before = ledger_.total().price;
       for (const Value node : graph_.focus().values) {
@@ -158,6 +163,36 @@ class Extractor {
   }
   // NOLINTEND(misc-no-recursion)
 
+  // A move at a time cannot follow a long chain of steps that gain nothing on the way.
+  void seed(const Choices& trees) {
+    attempt_trees(graph_.focus().roots, trees, true);
+    for (const Value& node : graph_.focus().values) {
+      if (trees[node] != choices_[node] && pricing_.is_needed(node) && has_budget())
+        attempt_trees({&node, 1}, trees, false);
+    }
+  }
+
+  // Operands move first, so that no move closes a cycle.
+  void attempt_trees(std::span<const Value> roots, const Choices& trees, bool moves_originals) {
+    const Mark start = mark();
+    const uint32_t epoch = ++tree_epoch_;
+    for (const Value root : roots) {
+      const auto is_done = [&](Value node) {
+        return planted_.grow_to(node) == epoch ||
+               (!moves_originals && node != root && graph_.is_original(node));
+      };
+      post_order(
+          root, [&](Value node) { return operands({node, trees[node]}); }, is_done,
+          [&](Value node) {
+            planted_[node] = epoch;
+            ++visits_;
+            make({node, trees[node]}, 0);
+          });
+    }
+    if (!is_better_than(start.total)) roll_back(start);
+    commit();
+  }
+
   void note_hopes(const Move& move, const Mark& start) {
     const auto entries = ledger_.journal().subspan(start.journal);
     for (const auto& [step, change] : entries) changes_.grow_to(pricing_.node_of(step)) += change;
@@ -218,8 +253,8 @@ class Extractor {
   std::vector<Hope> hopes_;
   Table<Value, int32_t> changes_;
 
-  Table<Value, uint32_t> ranks_, seen_;
-  uint32_t epoch_ = 0;
+  Table<Value, uint32_t> ranks_, seen_, planted_;
+  uint32_t epoch_ = 0, tree_epoch_ = 0;
   std::vector<Visit> path_;
 
   int64_t most_instructions_;
@@ -228,8 +263,9 @@ class Extractor {
 
 }  // namespace
 
-Choices extract(const Graph& graph, const Budget& budget, const SaturateOptions& options) {
-  return graph.has_ways() ? Extractor(graph, budget, options).run() : Choices();
+Choices extract(const Graph& graph, const Budget& budget, const Exploration& exploration) {
+  return graph.has_ways() ? Extractor(graph, budget).run(exploration.generations > kShallowGenerations)
+                          : Choices();
 }
 
 }  // namespace satura

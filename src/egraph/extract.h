@@ -2,9 +2,7 @@
 // that lower the total cost, so it never returns worse.
 #pragma once
 
-#include "egraph/budget.h"
-#include "egraph/graph.h"
-#include "egraph/saturate.h"
+#include "egraph/explore.h"
 
 namespace satura {
 
@@ -12,6 +10,6 @@ namespace satura {
 using Choices = Table<Value, WayId>;
 
 // Empty if nothing is better than the function as it is.
-Choices extract(const Graph& graph, const Budget& budget, const SaturateOptions& options);
+Choices extract(const Graph& graph, const Budget& budget, const Exploration& exploration);
 
 }  // namespace satura

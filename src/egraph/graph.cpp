@@ -1,7 +1,6 @@
 #include "egraph/graph.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "ir/spirv_names.h"
 
@@ -58,38 +57,28 @@ uint32_t Graph::loop_depth(Value node) const {
   return pinned && is_original(pinned) ? originals_[pinned].loop_depth : 0;
 }
 
-void Graph::add_way(Value node, Way way) {
-  if (way.node == node) return;
+bool Graph::offer(Value node, Value other, const Derivation& derivation, bool is_equal) {
+  // A new guarded instruction would have no place to stand.
+  if (const Value pinned = anchor(other); other == node || (pinned && !is_original(pinned))) return false;
   WayId last;
   for (WayId known = first_way(node); known; known = ways_[known].next) {
-    if (ways_[known].node == way.node) return;
+    if (ways_[known].node == other) return false;
     last = known;
   }
-  way.next = {};
-  const WayId added = ways_.add(way);
-  Class& entry = classes_.grow_to(node);
-  (last ? ways_[last].next : entry.first_way) = added;
-  entry.signature |= signature_of(body_[way.node].op);
-}
-
-void Graph::offer(Value node, Value other, std::string_view source) {
-  // A new guarded instruction would have no place to stand.
-  const Value pinned = anchor(other);
-  if ((!pinned || is_original(pinned)) && admits(source)) add_way(node, {other, false, source});
-}
-
-void Graph::join(Value node, Value other, std::string_view source) {
-  // The members of a class are visible in the same places, and the matcher takes any for the leader.
-  const bool is_alike = anchor(node) == anchor(other) && is_arithmetic(body_[other].op) &&
-                        !body_[other].is_pinned() && body_[node].flags == body_[other].flags;
-  if (!is_alike) return offer(node, other, source);
-
-  const auto [leader, member] = std::minmax({canonical(node), canonical(other)});
-  if (leader == member || !admits(source)) return;
-  add_way(leader, {member, true, source});
-  for (WayId way = first_way(member); way; way = ways_[way].next) add_way(leader, ways_[way]);
-  add_way(member, {leader, true, source});
-  classes_.grow_to(member).leader = leader;
+  links_.grow_to(std::max(node, other));
+  const auto first_detour = static_cast<uint32_t>(detours_.size());
+  detours_.insert(detours_.end(), derivation.detours.begin(), derivation.detours.end());
+  const WayId added = ways_.add({.from = node,
+                                 .node = other,
+                                 .earlier_to = links_[other].last_to,
+                                 .source = derivation.source,
+                                 .first_detour = first_detour,
+                                 .past_detour = static_cast<uint32_t>(detours_.size()),
+                                 .first_rewrite = static_cast<uint32_t>(derivation.first_rewrite),
+                                 .past_rewrite = static_cast<uint32_t>(rules().history().size()),
+                                 .is_equal = is_equal});
+  (last ? ways_[last].next : links_[node].first_from) = links_[other].last_to = added;
+  return true;
 }
 
 }  // namespace satura

@@ -1,10 +1,11 @@
 // The e-graph. Its nodes are the instructions of a function and those that the search appends to them. A
 // node's *ways* are the other nodes that may stand in its place.
 //
-// Only nodes with the same bits join a class, in which each is a way of the others. Any other rewrite is a
-// licence, and adds a way in one direction: no chain of them can make 0 equal 1.
+// A rewrite is a licence, and adds a way in one direction, so no chain of them can make 0 equal 1. Only nodes
+// with the same bits get a way back too. Each way records how it came about.
 #pragma once
 
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -16,11 +17,24 @@ namespace satura {
 
 using WayId = Handle<struct WayTag>;
 
+// A step has read `form` in the place of `node`, whose ways lead to it.
+struct Detour {
+  Value node, form;
+};
+
+struct Derivation {
+  std::string_view source;  // A rule, a generator or `kCongruence`.
+  std::span<const Detour> detours;
+  size_t first_rewrite = 0;  // In the rulebook's history. Those since have tidied what was built.
+};
+constexpr std::string_view kCongruence = "congruence";
+
 struct Way {
-  Value node;
+  Value from, node;
+  WayId next, earlier_to;  // With the same `from`, and with the same `node`.
+  std::string_view source;
+  uint32_t first_detour = 0, past_detour = 0, first_rewrite = 0, past_rewrite = 0;
   bool is_equal = false;
-  std::string_view source;  // The rule or generator that found it.
-  WayId next;
 };
 
 class Graph {
@@ -34,6 +48,7 @@ class Graph {
   Rulebook& rules() const { return builder_.rules(); }
   const Licence& licence() const { return builder_.licence(); }
   const Focus& focus() const { return focus_; }
+  const SaturateOptions& options() const { return options_; }
   const Inst& operator[](Value node) const { return body_[node]; }
   const TypeInfo& type_of(Value node) const { return builder_.type_of(node); }
 
@@ -53,37 +68,28 @@ class Graph {
     return pinned && is_original(pinned) ? originals_[pinned].arrival : 0;
   }
 
-  // `other` must depend on no pinned value that `node` does not depend on.
-  void offer(Value node, Value other, std::string_view source);
-  // For nodes with the same bits.
-  void join(Value node, Value other, std::string_view source);
+  // The latest pinned value that it depends on, if any.
+  Value anchor(Value node) const { return set_.anchor(node); }
+
+  // `other` must depend on no pinned value that `node` does not depend on. Returns whether the way is new.
+  bool offer(Value node, Value other, const Derivation& derivation, bool is_equal = false);
 
   bool has_ways() const { return ways_.size() > 0; }
-  WayId first_way(Value node) const { return classes_.contains(node) ? classes_[node].first_way : WayId(); }
+  // Ways are numbered as they come.
+  WayId next_way() const { return ways_.keys().past(); }
+  WayId first_way(Value node) const { return links_.contains(node) ? links_[node].first_from : WayId(); }
+  WayId last_way_to(Value node) const { return links_.contains(node) ? links_[node].last_to : WayId(); }
   const Way& operator[](WayId way) const { return ways_[way]; }
-
-  // What the matcher asks.
-  Value canonical(Value node) const {
-    while (classes_.contains(node) && classes_[node].leader) node = classes_[node].leader;
-    return node;
+  std::span<const Detour> detours(WayId way) const {
+    return std::span(detours_).first(ways_[way].past_detour).subspan(ways_[way].first_detour);
   }
-  Signature signature(Value node) const {
-    return signature_of(body_[node].op) | (classes_.contains(node) ? classes_[node].signature : 0);
-  }
-  template <class Visit>
-  bool any_way(Value node, Visit visit) const {  // NOLINT(misc-no-recursion): as deep as the pattern.
-    if (visit(node, true)) return true;
-    for (WayId way = first_way(node); way; way = ways_[way].next) {
-      if (visit(ways_[way].node, ways_[way].is_equal)) return true;
-    }
-    return false;
+  std::span<const Rule* const> rewrites(WayId way) const {
+    return rules().history().first(ways_[way].past_rewrite).subspan(ways_[way].first_rewrite);
   }
 
  private:
-  struct Class {
-    Value leader;  // An older member, if there is one.
-    WayId first_way;
-    Signature signature = 0;
+  struct Links {
+    WayId first_from, last_to;
   };
 
   struct Original {
@@ -92,10 +98,6 @@ class Graph {
     uint8_t users = 0, loop_depth = 0;
   };
 
-  bool admits(std::string_view source) const { return !options_.admits || options_.admits(source); }
-  void add_way(Value node, Way way);
-  Value anchor(Value node) const { return set_.anchor(node); }
-
   Body& body_;
   const Focus& focus_;
   const SaturateOptions& options_;
@@ -103,8 +105,9 @@ class Graph {
   InstructionSet& set_;
   Value first_new_;
   Table<Value, Original> originals_;
-  Table<Value, Class> classes_;
+  Table<Value, Links> links_;
   Table<WayId, Way> ways_;
+  std::vector<Detour> detours_;
 };
 
 }  // namespace satura

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <functional>
-#include <string_view>
 
+#include "egraph/budget.h"
 #include "ir/module.h"
 #include "rules/rulebook.h"
 
@@ -19,11 +19,8 @@ struct Search;
 
 struct SaturateOptions {
   Goal goal = Goal::speed;
-  bool is_thorough = false;  // The same search with a larger budget.
-  // Asked before each alternative enters the e-graph, with the rule or generator that made it.
-  std::function<bool(std::string_view source)> admits;
-  // Told the same of each one that is taken.
-  std::function<void(std::string_view source)> on_taken;
+  Effort effort = kUsualEffort;
+  bool checks_generators = false;  // Throws InternalError if a step of one is no identity.
   // Sees each e-graph and the choices in it, before they are written back.
   std::function<void(const Search& search)> on_search;
 };
@@ -35,5 +32,7 @@ struct Estimate {
   double machine = 0, spirv = 0;
 };
 Estimate estimate_cost(Module& module, FunctionId function);
+// What a search with this budget seeks to lower.
+int64_t price_of(Module& module, Body& body, Goal goal, const Budget& budget);
 
 }  // namespace satura

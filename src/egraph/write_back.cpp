@@ -10,10 +10,9 @@ namespace {
 
 class Copier {
  public:
-  Copier(const Graph& graph, const Choices& choices, const SaturateOptions& options, Body& body)
+  Copier(const Graph& graph, const Choices& choices, Body& body)
       : graph_(graph),
         choices_(choices),
-        options_(options),
         builder_(graph.module(), body, graph.originals().size(), graph.rules()),
         is_needed_(graph.body().size()),
         copies_(graph.body().size()) {}
@@ -53,10 +52,7 @@ class Copier {
   }
 
   Value copy(Value node) {
-    if (const WayId way = choice(node)) {
-      if (options_.on_taken) options_.on_taken(graph_[way].source);
-      return copies_[graph_[way].node];
-    }
+    if (const WayId way = choice(node)) return copies_[graph_[way].node];
     Inst inst = graph_[node];
     SmallVector<Value> args;
     for (const Value arg : inst.args()) args.push_back(copies_[arg]);
@@ -72,7 +68,6 @@ class Copier {
 
   const Graph& graph_;
   const Choices& choices_;
-  const SaturateOptions& options_;
   Builder builder_;
   Table<Value, uint8_t> is_needed_;
   Table<Value, Value> copies_;
@@ -81,9 +76,9 @@ class Copier {
 
 }  // namespace
 
-Body write_back(const Graph& graph, const Choices& choices, const SaturateOptions& options) {
+Body write_back(const Graph& graph, const Choices& choices) {
   Body body(graph.originals().size());
-  Copier(graph, choices, options, body).run();
+  Copier(graph, choices, body).run();
   return body;
 }
 

@@ -5,6 +5,6 @@
 
 namespace satura {
 
-Body write_back(const Graph& graph, const Choices& choices, const SaturateOptions& options);
+Body write_back(const Graph& graph, const Choices& choices);
 
 }  // namespace satura

@@ -49,7 +49,6 @@ std::string chain_of(const Change& change, bool is_markup) {
                    is_markup ? "<code>" + escape(link.name) + "</code>" : link.name,
                    link.is_exact ? "exact" : "inexact");
   }
-  if (!change.replays) text += ", and steps that could not be retraced";
   const std::string gain = change.saved < 0 ? format("costs {:g} to save elsewhere", -change.saved)
                                             : format("saves {:g}", change.saved);
   return format("{}; {}{}", text, gain, times(change.times));

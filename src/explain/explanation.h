@@ -25,7 +25,6 @@ struct Change {
   double saved = 0;  // In plain GPU instructions, or in words at -Os.
   bool is_from_search = false;
   std::string picture;  // The e-graph, as SVG.
-  bool replays = true;  // False if the chain alone does not lead to the result.
   uint32_t times = 1;   // Inlining and unrolling repeat a line.
 };
 

@@ -63,10 +63,9 @@ void find_in(const Module& module, const Body& body, std::vector<Obstacle>& obst
 void find_obstacles(const Search& search, std::vector<Obstacle>& obstacles) {
   const Graph& graph = search.graph;
   if (search.is_spent)
-    obstacles.push_back(
-        {{},
-         format("the search spent its budget of {} new forms for each instruction{}",
-                search.budget.nodes_per_value, search.options.is_thorough ? "" : "; -O3 has a larger one")});
+    obstacles.push_back({{},
+                         format("the search spent its budget before it saturated{}",
+                                graph.options().effort.thorough_rounds > 0 ? "" : "; -O3 has a larger one")});
   for (const Value value : graph.focus().values) {
     const Inst& inst = graph[value];
     if (!could_be_regrouped(inst.op) || !inst.flags.has(flag::kInexact) || inst.flags.has(flag::kMayRound))

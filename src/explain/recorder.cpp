@@ -8,10 +8,10 @@
 #include "egraph/cost/figures.h"
 #include "egraph/cost/pricing.h"
 #include "egraph/generate/generators.h"
+#include "explain/chain.h"
 #include "explain/obstacles.h"
 #include "explain/phrasing.h"
 #include "explain/picture.h"
-#include "explain/replay.h"
 
 namespace satura {
 namespace {
@@ -93,8 +93,7 @@ void Recorder::end(const Builder& builder, const Inst& root, Value replacement) 
 void Recorder::note(const Search& search) {
   const Graph& graph = search.graph;
   find_obstacles(search, obstacles_);
-  Replay replay(search, changed_nodes(search));
-  Pricing pricing(graph, search.options);
+  Pricing pricing(graph, search.budget);
   int64_t price = pricing.ledger().total().price;
   for (const Value node : nodes_with_choices(search)) {
     const Value way = graph[search.choice(node)].node;
@@ -104,17 +103,16 @@ void Recorder::note(const Search& search) {
     price -= saved;
 
     Phrasing phrasing(graph.module(), graph.body(), graph[node], way,
-                      [&](Value value) { return replay.stand_in(value); });
+                      [&](Value value) { return search.stand_in(value); });
     Change change{
         .line = source_line(graph.module(), graph[node].origin),
         .before = phrasing.before(),
         .after = phrasing.after(),
-        .saved = static_cast<double>(saved) / (search.options.goal == Goal::speed ? cost::kPlain : 1),
+        .saved = static_cast<double>(saved) / (graph.options().goal == Goal::speed ? cost::kPlain : 1),
         .is_from_search = true,
         .picture = draw_graph(search, node, phrasing)};
-    const Replay::Names chain = replay.chain_of(node);
-    change.replays = replay.arrives(chain, node);
-    for (const std::string_view name : chain) change.chain.push_back(link_for(graph.rules(), name));
+    for (const std::string_view name : chain_of(search, node))
+      change.chain.push_back(link_for(graph.rules(), name));
     changes_.push_back(std::move(change));
   }
 }

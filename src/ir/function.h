@@ -132,6 +132,11 @@ class Body {
   Value add(const Inst& inst, std::initializer_list<Value> args = {}) {
     return add(inst, std::span(args.begin(), args.size()));
   }
+  // Takes back the latest instructions, of which none may be a landmark.
+  void truncate(uint32_t size) {
+    note_change();
+    insts_.truncate(size);
+  }
   void set_args(Value value, std::span<const Value> args);
   // Turns the markers of the innermost open construct into nops, so that its code joins the enclosing region.
   void dissolve();

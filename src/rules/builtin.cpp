@@ -5,7 +5,7 @@ namespace {
 
 #include "rule_tables.inc"
 
-constexpr RuleTables kTables{kRules, kTerms, kIndex, kBucketStarts};
+constexpr RuleTables kTables{kRules, kTerms, kIndex, kBucketStarts, kPatternDepth};
 
 }  // namespace
 

@@ -25,7 +25,6 @@ struct Match {
   const Rule* rule = nullptr;
   std::span<const Term> terms;
   Flags flags;  // What all the matched instructions allow.
-  bool is_equality = false;
   // For each pattern term. The root's view names no value, since it may not exist yet.
   std::array<View, kMaxPatternTerms> views;
   std::array<const TypeInfo*, kMaxPatternTerms> types{};

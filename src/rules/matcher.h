@@ -3,9 +3,10 @@
 //
 // `Ways` tells how a value can be computed: in one way for a plain value, in several for a class.
 //
-//   Value canonical(Value) const;
-//   Signature signature(Value) const;
-//   bool any_way(Value, Visit) const;  // Visit: bool(Value node, bool is_equal). Stops at the first true.
+//   Value canonical(Value);
+//   Signature signature(Value);
+//   bool any_way(Value, Visit);  // Visit: bool(Value node). Stops at the first true.
+//   bool common_form(Value, Value, Visit);  // Visits one node that may stand for both, if there is one.
 #pragma once
 
 #include <algorithm>
@@ -21,7 +22,11 @@ struct PlainValues {
   Signature signature(Value value) const { return signature_of(body[value].op); }
   template <class Visit>
   static bool any_way(Value value, Visit visit) {  // NOLINT(misc-no-recursion): as deep as the pattern.
-    return visit(value, true);
+    return visit(value);
+  }
+  template <class Visit>
+  static bool common_form(Value /*a*/, Value /*b*/, Visit /*visit*/) {
+    return false;
   }
 
   const Body& body;
@@ -31,7 +36,7 @@ struct PlainValues {
 template <class Ways, class Accept>
 class Matcher {
  public:
-  Matcher(Module& module, const Body& body, const Licence& licence, ValueFacts& facts, const Ways& ways,
+  Matcher(Module& module, const Body& body, const Licence& licence, ValueFacts& facts, Ways& ways,
           Match& scratch, Accept accept)
       : module_(module),
         body_(body),
@@ -43,6 +48,11 @@ class Matcher {
 
   // The root's arguments must be in the body, but it need not be itself.
   bool find(const RuleTables& tables, RuleKind kind, const Inst& root) {
+    return find(tables, kind, root, [](const IndexEntry&) { return true; });
+  }
+
+  template <class IsWanted>
+  bool find(const RuleTables& tables, RuleKind kind, const Inst& root, IsWanted is_wanted) {
     const std::span<const IndexEntry> candidates = tables.candidates(kind, root.op);
     if (candidates.empty()) return false;
 
@@ -61,7 +71,7 @@ class Matcher {
     Signature shown_below = 0;
     const size_t other = has(root.op, kCommutative) ? 1 : 0;
     for (const IndexEntry& entry : candidates) {
-      if ((entry.operands & ~shown) != 0) continue;
+      if ((entry.operands & ~shown) != 0 || !is_wanted(entry)) continue;
       const auto fits = [&](size_t first, size_t second) {
         return signatures[first] >> entry.operand_bits[0] & signatures[second] >> entry.operand_bits[1];
       };
@@ -79,7 +89,7 @@ class Matcher {
   // What the instructions on the way to a term have in common.
   struct Path {
     Flags flags;
-    bool has_floats = false, is_equal = true;
+    bool has_floats = false;
     bool is_root_relaxed = false, has_relaxed_operand = false;
   };
 
@@ -90,7 +100,7 @@ class Matcher {
   // Of the operands' operands. Any lane of those may be the one that is read.
   Signature signature_below(const Inst& root) const {
     Signature found = signature_of(Op::nop);
-    const auto visit = [&](Value node, bool) {
+    const auto visit = [&](Value node) {
       if (!is_arithmetic(body_[node].op)) return false;
       for (const Value arg : body_[node].args()) {
         const Value operand = ways_.canonical(arg);
@@ -203,10 +213,9 @@ class Matcher {
     if (!admit_type(index, module_.types[body_[view.value].type])) return false;
     switch (term.kind) {
       case Term::Kind::op:
-        return ways_.any_way(view.value, [&](Value node, bool is_equal) {
+        return ways_.any_way(view.value, [&](Value node) {
           if (body_[node].op != term.op) return false;
           Path longer = path;
-          longer.is_equal &= is_equal;
           longer.has_relaxed_operand |=
               body_[node].flags.has(flag::kRelaxed) && match_.types[index]->sort != Sort::boolean;
           return match_op(index, body_[node], longer);
@@ -214,12 +223,28 @@ class Matcher {
       case Term::Kind::constant: return is_constant && match_from(index + 1, path);
       case Term::Kind::literal: return is_constant && holds_literal(index) && match_from(index + 1, path);
       case Term::Kind::bound:
-        return hold_same_lanes(view, match_.views[term.args[0]]) && match_from(index + 1, path);
+        return hold_same_lanes(view, match_.views[term.args[0]]) ? match_from(index + 1, path)
+                                                                 : match_common_form(index, path);
       case Term::Kind::selection: return bind_selected(term, view) && match_from(index + 1, path);
       case Term::Kind::vector:
         return bind_lanes(term, view, *match_.types[index]) && match_from(index + 1, path);
       default: return match_from(index + 1, path);
     }
+  }
+
+  // A repeated name also matches two values that one form may stand for, and then names that form.
+  bool match_common_form(size_t index, Path path) {
+    const uint8_t name = match_.terms[index].args[0];
+    const View first = match_.views[name], second = match_.views[index];
+    if (match_.terms[name].kind != Term::Kind::variable || first.count != second.count ||
+        first.lanes != second.lanes)
+      return false;
+    const bool stops = ways_.common_form(first.value, second.value, [&](Value form) {
+      match_.views[name].value = form;
+      return match_from(index + 1, path);
+    });
+    match_.views[name] = first;
+    return stops;
   }
 
   // `inst` is a copy, because accepting a match may move the body's instructions.
@@ -275,7 +300,6 @@ class Matcher {
   bool finish(Path path) {
     if (path.has_relaxed_operand && !path.is_root_relaxed && relies_on_precision()) return false;
     match_.flags = path.flags - flag::kNoWrap - flag::kGuarded - (path.has_floats ? Flags() : kOfFloats);
-    match_.is_equality = path.is_equal && match_.rule->is_equality;
     return TermEvaluator(module_, body_, facts_, match_).condition_holds() && accept_(match_);
   }
 
@@ -283,7 +307,7 @@ class Matcher {
   const Body& body_;
   const Licence& licence_;
   ValueFacts& facts_;
-  const Ways& ways_;
+  Ways& ways_;
   Accept accept_;
   Match& match_;  // Clearing one takes longer than most searches do.
 };

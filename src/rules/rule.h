@@ -102,7 +102,9 @@ struct Rule {
   uint8_t pattern_size = 0;  // The pattern comes first, each term before its operands.
   uint8_t replacement = 0;
   uint8_t condition = Term::kNone;
-  bool is_from_nir = false;  // Then a proof must also hold where only NIR defines an op's result.
+  bool is_from_nir = false;  // Then a proof gives the ops NIR's meaning.
+  bool may_be_less_defined =
+      false;  // Of such an entry: SPIR-V may leave undefined what it builds, and not what it matched.
 };
 
 // The ops that may compute a value, hashed into a word. The bits above theirs tell of a list of operands.
@@ -129,8 +131,10 @@ constexpr Signature literal_bit(double number) {
 struct IndexEntry {
   Signature operands = 0;        // What they must show between them. One test of this dismisses most rules.
   Signature grand_operands = 0;  // The same, of their operands.
+  Signature inner_ops = 0;       // All that the pattern has below its root. A repeated name may be any.
   uint32_t rule = 0;
   std::array<uint8_t, 3> operand_bits{};
+  uint8_t depth = 0;  // Of those ops. An operand of the root has 1.
 };
 
 struct RuleTables {
@@ -152,6 +156,7 @@ struct RuleTables {
   std::span<const Term> terms;
   std::span<const IndexEntry> index;  // Of the rules whose options are met.
   std::span<const uint32_t> bucket_starts;
+  uint8_t pattern_depth = 0;  // The greatest in the index.
 };
 
 // From the files in rules/, with every option off.

@@ -97,8 +97,17 @@ uint8_t wanted_bit(std::span<const Term> terms, uint8_t index) {
   return is_constant ? signature_bit(Op::constant) : kAnyOpBit;
 }
 
+// `terms` are those of the pattern.
 IndexEntry index_entry(uint32_t rule, std::span<const Term> terms) {
   IndexEntry entry{.rule = rule};
+  std::array<uint8_t, kMaxPatternTerms> depths{};
+  for (size_t i = 0; i < terms.size(); ++i) {
+    const bool is_op = terms[i].kind == Term::Kind::op;
+    for (const uint8_t operand : terms[i].operands()) depths[operand] = depths[i] + (is_op ? 1 : 0);
+    if (i == 0 || (!is_op && terms[i].kind != Term::Kind::bound)) continue;
+    entry.inner_ops |= is_op ? Signature{1} << signature_bit(terms[i].op) : Signature{1} << kAnyOpBit;
+    entry.depth = std::max(entry.depth, depths[i]);
+  }
   entry.operand_bits.fill(kAnyOpBit);
   const std::span<const uint8_t> operands = terms[0].operands();
   for (size_t i = 0; i < std::min(operands.size(), entry.operand_bits.size()); ++i) {
@@ -201,6 +210,7 @@ void RuleSet::build_index() {
     return RuleTables::bucket(rule.kind, terms_[rule.first_term].op);
   };
   index_.clear();
+  pattern_depth_ = 0;
   bucket_starts_.assign(kRuleKindCount * kOpCount + 1, 0);
   for (uint32_t rule = 0; rule < rules_.size(); ++rule) {
     bool is_on = true;
@@ -208,7 +218,8 @@ void RuleSet::build_index() {
       is_on &= must_be_on == (std::ranges::find(options_, name) != options_.end());
     });
     if (!is_on) continue;
-    index_.push_back(index_entry(rule, tables().terms_of(rules_[rule])));
+    index_.push_back(index_entry(rule, tables().terms_of(rules_[rule]).first(rules_[rule].pattern_size)));
+    pattern_depth_ = std::max(pattern_depth_, index_.back().depth);
     ++bucket_starts_[bucket_of(index_.back()) + 1];
   }
   std::partial_sum(bucket_starts_.begin(), bucket_starts_.end(), bucket_starts_.begin());

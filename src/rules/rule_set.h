@@ -11,6 +11,8 @@
 namespace satura {
 
 class RuleSource;
+struct PythonValue;
+struct RuleDefinition;
 struct RuleSyntax;
 
 class RuleSet {
@@ -33,10 +35,13 @@ class RuleSet {
   void set_options(std::span<const std::string> options);
 
   // Valid until the set changes.
-  RuleTables tables() const { return {rules_, terms_, index_, bucket_starts_}; }
+  RuleTables tables() const { return {rules_, terms_, index_, bucket_starts_, pattern_depth_}; }
 
  private:
   std::vector<std::string> load_nir(const RuleSource& file);
+  // Returns why it has added no rule, if it has not.
+  std::string add_nir_entry(const PythonValue& tuple, std::string_view place, std::string_view name,
+                            std::vector<RuleDefinition>& definitions);
   void add(const RuleSource& source, const RuleSyntax& syntax, std::string_view name);
   void build_index();
 
@@ -46,6 +51,7 @@ class RuleSet {
   std::vector<Term> terms_;
   std::vector<IndexEntry> index_;
   std::vector<uint32_t> bucket_starts_;
+  uint8_t pattern_depth_ = 0;
 };
 
 }  // namespace satura

@@ -1,22 +1,22 @@
 #include "rules/rulebook.h"
 
 #include <algorithm>
+#include <map>
 
 #include "support/format.h"
 
 namespace satura {
 
 std::vector<std::pair<std::string_view, uint64_t>> Rulebook::counts() const {
-  std::vector<std::pair<std::string_view, uint64_t>> sorted(counts_.begin(), counts_.end());
+  std::map<std::string_view, uint64_t> by_name;
+  for (const Rule* rule : history_) ++by_name[rule->name];
+  std::vector<std::pair<std::string_view, uint64_t>> sorted(by_name.begin(), by_name.end());
   std::ranges::stable_sort(sorted, std::greater(), &std::pair<std::string_view, uint64_t>::second);
   return sorted;
 }
 
-Rulebook Rulebook::afresh() const {
-  Rulebook rules(tables_, user_rules_);
-  rules.is_refused_ = is_refused_;
-  rules.refused_names_ = refused_names_;
-  return rules;
+bool Rulebook::are_equalities_since(size_t first) const {
+  return std::ranges::all_of(history().subspan(first), &Rule::is_equality);
 }
 
 bool Rulebook::take(std::string_view name) {
@@ -28,7 +28,14 @@ bool Rulebook::take(std::string_view name) {
 
 bool Rulebook::count(const Rule& rule) {
   if (!take(rule.name)) return false;
-  ++counts_[rule.name];
+  if (rule.may_be_less_defined && std::ranges::count(reported_, rule.name) == 0) {
+    reported_.push_back(rule.name);
+    warnings_.push_back(
+        format("{}: this entry was applied, and SPIR-V may leave its result undefined where NIR does not; "
+               "satura prove tells when",
+               rule.name));
+  }
+  history_.push_back(&rule);
   return true;
 }
 
@@ -43,12 +50,6 @@ bool Rulebook::refuse(std::string_view name) {
     if (rule.name == name) is_refused_[index_of(rule)] = is_known = true;
   }
   return is_known;
-}
-
-void Rulebook::refuse_all_but(std::span<const std::string_view> names) {
-  for (const Rule& rule : tables_.rules) {
-    if (std::ranges::count(names, rule.name) == 0) is_refused_[index_of(rule)] = true;
-  }
 }
 
 bool Rulebook::retire_loop(std::span<const Rule* const> nested) {

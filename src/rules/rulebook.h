@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <span>
 #include <string>
 #include <utility>
@@ -29,18 +28,18 @@ class Rulebook {
   bool count(const Rule& rule);
   // Both at once, for an alternative from one of the e-graph's generators.
   bool admit_generated(std::string_view generator);
+  // The rules that were counted, in order.
+  std::span<const Rule* const> history() const { return history_; }
+  bool are_equalities_since(size_t first) const;
   // By name, the most frequent first. A family counts as one rule.
   std::vector<std::pair<std::string_view, uint64_t>> counts() const;
 
   // From now on, with all its family.
   // Takes a generator's name too. Returns whether a rule has the name.
   bool refuse(std::string_view name);
-  void refuse_all_but(std::span<const std::string_view> names);
   // Of the rewrites in all. A warning names the last.
   void set_limit(uint64_t rewrites) { limit_ = rewrites; }
   uint64_t rewrites_made() const { return made_; }
-  // The same rules, with nothing counted, no limit and no witness.
-  Rulebook afresh() const;
   // Takes the rules that were nested in each other when the budget ran out. Those of the user's that come
   // more than once are refused, with a warning. Returns whether there were any.
   bool retire_loop(std::span<const Rule* const> nested);
@@ -49,6 +48,8 @@ class Rulebook {
   // What builders apply.
   RuleKind applied_kind = RuleKind::simplification;
   RewriteWitness* witness = nullptr;
+  // How the searches have ended.
+  uint32_t saturated_functions = 0, spent_functions = 0;
 
  private:
   bool take(std::string_view name);
@@ -56,9 +57,10 @@ class Rulebook {
 
   RuleTables tables_;
   size_t user_rules_;
-  std::map<std::string_view, uint64_t> counts_;
+  std::vector<const Rule*> history_;
   std::vector<bool> is_refused_;
   std::vector<std::string> refused_names_;
+  std::vector<std::string_view> reported_;
   uint64_t made_ = 0, limit_ = UINT64_MAX;
   std::vector<std::string> warnings_;
 };

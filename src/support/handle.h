@@ -63,6 +63,7 @@ class Table {
   }
   // For side tables of something that is still growing.
   decltype(auto) grow_to(Key key) { return key.index < items_.size() ? items_[key.index] : grow(key); }
+  void truncate(size_t size) { items_.resize(size); }
   void reserve(size_t size) { items_.reserve(size); }
   size_t capacity() const { return items_.capacity(); }
   bool is_full() const { return items_.size() == items_.capacity(); }

@@ -9,6 +9,8 @@
 
 #include "api/pipeline.h"
 #include "egraph/explore.h"
+#include "egraph/generate/maker.h"
+#include "support/error.h"
 #include "tests/support/kept_accuracy.h"
 #include "tests/support/soak.h"
 #include "text/parser.h"
@@ -49,7 +51,7 @@ void check_ways(uint64_t seed, Sort sort, Counts& counts) {
 
   const Focus focus = find_focus(module, body);
   Rulebook rules;
-  const SaturateOptions options;
+  const SaturateOptions options{.checks_generators = true};
   Graph graph(module, body, focus, rules, options);
   explore(graph, seed % 4 == 0 ? kThoroughBudget : kUsualBudget);
 
@@ -83,27 +85,62 @@ TEST(Generators, OfferOnlyIdentitiesThatKeepWhatTheySay) {
   for (const std::string_view name : generator::kAll) EXPECT_GE(counts[name], 20U) << name;
 }
 
-std::string saturated(const std::string& text, const SaturateOptions& options) {
-  Module module = parse_module(text);
-  tolerate_all(module.functions[FunctionId(0)].body);
-  Rulebook rules;
-  saturate(module, FunctionId(0), rules, options);
-  return print_module(module);
+constexpr std::string_view kProductOfMatrices = R"(fn @f(%p: f32x4x4, %m: f32x4x4, %v: f32x4) -> f32x4 {
+  %both = mat_times_mat %p, %m [fast]
+  %r = mat_times_vec %both, %v [fast]
+  return %r
+})";
+
+TEST(Generators, CanBeRefused) {
+  for (const bool is_refused : {false, true}) {
+    Module module = parse_module(kProductOfMatrices);
+    tolerate_all(module.functions[FunctionId(0)].body);
+    Rulebook rules;
+    if (is_refused) rules.refuse(generator::kMatrixChain);
+    saturate(module, FunctionId(0), rules);
+    EXPECT_EQ(print_module(module).find("mat_times_mat") != std::string::npos, is_refused);
+  }
 }
 
-TEST(Generators, AreNamedWhenTakenAndCanBeRefused) {
-  const std::string text = R"(fn @f(%p: f32x4x4, %m: f32x4x4, %v: f32x4) -> f32x4 {
-    %both = mat_times_mat %p, %m [fast]
-    %r = mat_times_vec %both, %v [fast]
+// Offers what `make` builds of the three parameters for the returned value, as a generator would.
+template <class Make>
+void offer_checked(std::string_view text, bool opens_operand, Make make) {
+  Module module = parse_module(text);
+  Body& body = module.functions[FunctionId(0)].body;
+  const Focus focus = find_focus(module, body);
+  Rulebook rules;
+  const SaturateOptions options{.checks_generators = true};
+  Graph graph(module, body, focus, rules, options);
+  const Value root = focus.roots.at(0);
+  Maker maker(graph, root);
+  if (opens_operand) maker.take_apart(graph[root].arg(0));
+  maker.offer(make(maker, Value(0), Value(1), Value(2)), "planted");
+}
+
+TEST(IdentityCheck, FindsPlantedSteps) {
+  const auto chain = [](Maker& m, Value first, Value second, Value v) {
+    return m.apply(Op::mat_times_vec, {first, m.apply(Op::mat_times_vec, {second, v})});
+  };
+  EXPECT_NO_THROW(offer_checked(kProductOfMatrices, true, chain));
+  EXPECT_THROW(offer_checked(kProductOfMatrices, false, chain), InternalError)
+      << "it has not heeded the product's flags";
+  EXPECT_THROW(offer_checked(kProductOfMatrices, true,
+                             [&](Maker& m, Value p, Value q, Value v) { return chain(m, q, p, v); }),
+               InternalError);
+
+  constexpr std::string_view kScaledSum = R"(fn @f(%a: f32, %b: f32, %c: f32) -> f32 {
+    %sum = fadd %a, %b [fast]
+    %r = fmul %sum, 3.0 [fast]
     return %r
   })";
-  std::vector<std::string_view> taken;
-  EXPECT_EQ(saturated(text, {.on_taken = [&](std::string_view name) { taken.push_back(name); }})
-                .find("mat_times_mat"),
-            std::string::npos);
-  EXPECT_EQ(taken, std::vector{generator::kMatrixChain});
-  const auto admits = [](std::string_view name) { return name != generator::kMatrixChain; };
-  EXPECT_NE(saturated(text, {.admits = admits}).find("mat_times_mat"), std::string::npos);
+  const auto distribute = [](double factor, Op op) {
+    return [=](Maker& m, Value a, Value b, Value) {
+      return m.apply(op, {m.apply(Op::fmul, {a, m.scalar(3)}), m.apply(Op::fmul, {b, m.scalar(factor)})});
+    };
+  };
+  EXPECT_NO_THROW(offer_checked(kScaledSum, true, distribute(3, Op::fadd)));
+  EXPECT_THROW(offer_checked(kScaledSum, true, distribute(3, Op::fsub)), InternalError);
+  EXPECT_THROW(offer_checked(kScaledSum, true, distribute(3.001, Op::fadd)), InternalError);
 }
 
 TEST(Extraction, NeverRaisesTheModelledCost) {

@@ -161,7 +161,7 @@ TEST_P(Numerics, ErrorsStayAsSmallAsTheInputs) {
     Rulebook rules;
     saturate(after, FunctionId(0), rules,
              {.goal = GetParam() == Level::size ? Goal::size : Goal::speed,
-              .is_thorough = GetParam() == Level::thorough});
+              .effort = GetParam() == Level::thorough ? kThoroughEffort : kUsualEffort});
     for (int run = 0; run < 5; ++run) {
       const Numbers inputs = random_inputs(choices, Sort::floating);
       double largest = 0;

@@ -5,7 +5,7 @@
 #include "api/pipeline.h"
 #include "explain/phrasing.h"
 #include "explain/recorder.h"
-#include "explain/replay.h"
+#include "rules/rule_set.h"
 #include "simplify/builder.h"
 #include "spirv/reader.h"
 #include "tests/support/tools.h"
@@ -17,13 +17,16 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-Replay::Names names_in(const Change& change) {
-  Replay::Names names;
+using Names = std::vector<std::string_view>;
+
+Names names_in(const Change& change) {
+  Names names;
   for (const Link& link : change.chain) names.emplace_back(link.name);
   return names;
 }
 
-// Applies each chain, and nothing else, to the code as it stood. Without its first step a chain must fail.
+// Applies each chain of simplifications, and nothing else, to the code as it stood. Without its first step a
+// chain must fail.
 class Replayer : public Recorder {
  public:
   void end(const Builder& builder, const Inst& root, Value replacement) override {
@@ -31,30 +34,20 @@ class Replayer : public Recorder {
     Recorder::end(builder, root, replacement);
     if (changes().size() == known) return;
     const Change& change = changes().back();
-    Replay::Names names = names_in(change);
+    Names names = names_in(change);
     EXPECT_EQ(rebuild(builder, root, names), change.after) << change.before;
     std::erase(names, change.chain.front().name);
     EXPECT_NE(rebuild(builder, root, names), change.after) << change.before;
   }
 
-  void replay(const Search& search) {
-    size_t next = changes().size();
-    note(search);
-    const std::vector<Value> nodes = changed_nodes(search);
-    Replay replay(search, nodes);
-    for (const Value node : nodes) {
-      const Change& change = changes().at(next++);
-      EXPECT_TRUE(replay.arrives(names_in(change), node)) << change.before << " to " << change.after;
-      EXPECT_FALSE(replay.arrives({}, node)) << change.before;
-    }
-  }
-
  private:
-  static std::string rebuild(const Builder& first, const Inst& root, const Replay::Names& names) {
+  static std::string rebuild(const Builder& first, const Inst& root, const Names& names) {
     Body body;
     for (const Value value : first.body().values()) body.add(first.body()[value], first.body()[value].args());
-    Rulebook rules = first.rules().afresh();
-    rules.refuse_all_but(names);
+    Rulebook rules(first.rules().tables());
+    for (const Rule* rule : first.rules().history()) {
+      if (std::ranges::count(names, rule->name) == 0) rules.refuse(rule->name);
+    }
     Builder second(first.module(), body, body.size(), rules);
     for (const Value value : body.values()) second.instruction_set().adopt(value, !body[value].is_pinned());
     const Value result = second.build(root, root.args());
@@ -67,7 +60,7 @@ Explanation explain(Module module, Level level = Level::saturate) {
   Rulebook rules;
   rules.witness = &replayer;
   run_pipeline(module, {.level = level, .rules = &rules, .on_search = [&](const Search& search) {
-                          replayer.replay(search);
+                          replayer.note(search);
                         }});
   return replayer.explain(module);
 }
@@ -89,6 +82,7 @@ TEST(Explain, EachChainReplays) {
           file.extension() == ".ir" ? parse_module(read_text(file)) : read_spirv(compile_glsl(file));
       for (const Change& change : explain(std::move(module), level).changes) {
         ++(change.is_from_search ? searched : simplified);
+        EXPECT_FALSE(change.chain.empty()) << change.before;
         chained += change.chain.size() > 1 ? 1 : 0;
       }
     }
@@ -96,6 +90,30 @@ TEST(Explain, EachChainReplays) {
   EXPECT_GE(searched, 30);
   EXPECT_GE(simplified, 30);
   EXPECT_GE(chained, 10);
+}
+
+TEST(Explain, NamesEachStepOfASearchInOrderAndNoDeadEnd) {
+  RuleSet set;
+  set.load("steps.rules", R"(
+    explore dead_end: umin(umin(a, b), c) => ~umax(~umin(a, b), ~c)
+    explore absorb:   umin(a, umax(a, b)) => a
+    explore rotate:   umin(a, umin(b, c)) => umin(umin(a, b), c)
+  )");
+  Module module = parse_module(R"(fn @f(%p: i32, %q: i32, %r: i32, %s: i32) -> i32 {
+    %wide = umax %p, %q
+    %x = umin %wide, %r
+    %y = umin %x, %s
+    %z = umin %y, %p
+    return %z
+  })");
+  Recorder recorder;
+  Rulebook rules(set.tables());
+  saturate(module, FunctionId(0), rules, {.on_search = [&](const Search& search) { recorder.note(search); }});
+  ASSERT_EQ(recorder.changes().size(), 1U);
+  const Names names = names_in(recorder.changes()[0]);
+  EXPECT_EQ(names.front(), "rotate");
+  EXPECT_THAT(names, testing::Contains("absorb"));
+  EXPECT_THAT(names, Not(testing::Contains("dead_end")));
 }
 
 TEST(Explain, GivesLinesChainsAndObstaclesForBothKindsOfDebugInformation) {

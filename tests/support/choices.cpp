@@ -46,7 +46,7 @@ std::vector<uint32_t> shrink(std::vector<uint32_t> failing, const std::function<
     for (size_t length = failing.size() / 2; length > 0; length = length * 3 / 4) {
       for (size_t start = 0; start < failing.size(); start += length / 4 + 1) {
         while (start < failing.size() && edit(start, length, true)) continue;
-        if (start < failing.size() && length <= 2) edit(start, length, false);
+        if (start < failing.size()) edit(start, length, false);
       }
     }
   }

@@ -73,8 +73,7 @@ Result optimize_text(Module module, const Options& options) {
   Result result =
       optimize(write_spirv(module, pipeline.level == Level::none ? Unused::keep : Unused::drop), rest);
   for (std::string& warning : rules.warnings()) result.warnings.push_back(std::move(warning));
-  for (const auto& [rule, count] : rules.rulebook().counts())
-    result.rule_counts.push_back({std::string(rule), count});
+  rules.report_counts(result);
   return result;
 }
 
@@ -113,6 +112,9 @@ Result optimize_module(std::string_view bytes, const std::string& place, const O
   if (flags.prints_code && result.ok()) text = describe_code(words, result.words);
   if (flags.prints_stats) {
     for (const auto& [rule, count] : result.rule_counts) text += format("{:8} {}\n", count, rule);
+    if (result.saturated_functions + result.spent_functions > 0)
+      text += format("functions: {} saturated, {} spent their budget\n", result.saturated_functions,
+                     result.spent_functions);
   }
   if (flags.prints_time)
     text += format("{} words became {} in {:.3f} ms\n", words.size(), result.words.size(), time.count());

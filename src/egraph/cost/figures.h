@@ -28,8 +28,6 @@ constexpr std::array<uint32_t, 4> kLoopWeight = {1, 3, 6, 8};
 // Register pressure: a lane that is held, times the lanes that arrive meanwhile.
 constexpr uint32_t kWaitingLanesPerUnit = 8, kDearestWait = kPlain;
 
-// The price of a SPIR-V instruction.
-constexpr uint32_t kInstruction = 6, kThoroughInstruction = 2;
 // A new instruction must be better, not merely as good: any change risks a longer live range.
 constexpr uint32_t kChange = 1;
 // Drivers regroup addresses themselves, so less of what the model sees there is a gain.

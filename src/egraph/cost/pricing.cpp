@@ -32,9 +32,10 @@ uint32_t swizzle_instructions(const Graph& graph, const Inst& swizzle) {
 
 }  // namespace
 
-Pricing::Pricing(const Graph& graph, const SaturateOptions& options)
+Pricing::Pricing(const Graph& graph, const Budget& budget)
     : graph_(graph),
-      options_(options),
+      goal_(graph.options().goal),
+      instruction_price_(budget.instruction_price),
       machine_(ledger_, 2 * graph.focus().values.size()),
       nodes_(graph.body().size()),
       free_(ledger_.add({})) {
@@ -55,7 +56,7 @@ Pricing::Pricing(const Graph& graph, const SaturateOptions& options)
 }
 
 std::span<const StepId> Pricing::lanes_of(Value node) const {
-  if (options_.goal == Goal::size) return {};
+  if (goal_ == Goal::size) return {};
   return std::span(steps_).subspan(nodes_[node].lanes, graph_.type_of(node).lanes);
 }
 
@@ -67,7 +68,7 @@ void Pricing::add_with_operands(Value root) {
   post_order(
       root, operands, [&](Value node) { return bool{nodes_[node].text}; },
       [&](Value node) {
-        if (options_.goal == Goal::speed) add_lanes(node);
+        if (goal_ == Goal::speed) add_lanes(node);
         add_text(node);
         if (graph_.first_way(node)) with_ways_.push_back(node);
       });
@@ -106,8 +107,8 @@ void Pricing::add_lanes(Value node) {
 
 Step Pricing::priced(Value node, uint32_t instructions, uint32_t words) const {
   uint32_t price = words;
-  if (options_.goal == Goal::speed) {
-    price = instructions * (options_.is_thorough ? cost::kThoroughInstruction : cost::kInstruction);
+  if (goal_ == Goal::speed) {
+    price = instructions * instruction_price_;
     if (!graph_.is_original(node) && instructions > 0) {
       price += graph_.type_of(node).sort == Sort::integer ? cost::kIntegerChange : cost::kChange;
     }
@@ -139,8 +140,7 @@ void Pricing::add_text(Value node) {
   Node& entry = nodes_[node];
   if (!graph_.is_computed(node)) {
     // Other code may keep an old constant, so only new ones count.
-    const bool is_declared =
-        inst.op == Op::constant && !graph_.is_original(node) && options_.goal == Goal::size;
+    const bool is_declared = inst.op == Op::constant && !graph_.is_original(node) && goal_ == Goal::size;
     const uint32_t lanes = is_declared ? graph_.type_of(node).lanes : 0;
     const uint32_t scalar_words = kHeaderWords + (graph_.type_of(node).bits + 31) / 32;
     entry.text =
@@ -156,7 +156,7 @@ void Pricing::add_text(Value node) {
     words += inst.arg_count == 1 ? 1 : 2;
   if (inst.flags.has_any(flag::kRelaxed | flag::kPrecise)) words += kHeaderWords;
   Step step = priced(node, count, count * words);
-  if (options_.goal == Goal::speed) step.price += price_of_waiting(node);
+  if (goal_ == Goal::speed) step.price += price_of_waiting(node);
   for (size_t i = 0; i < inst.arg_count; ++i) {
     const StepId operand = text_of_operand(inst, i);
     if (operand != free_ && std::ranges::count(step.operands, operand) == 0) step.operands[i] = operand;

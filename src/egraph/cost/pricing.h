@@ -13,7 +13,7 @@ namespace satura {
 class Pricing {
  public:
   // Starts with each node in its own form.
-  Pricing(const Graph& graph, const SaturateOptions& options);
+  Pricing(const Graph& graph, const Budget& budget);
 
   // `way` is the node itself or one of its ways, and must not depend on the node.
   void choose(Value node, Value way);
@@ -38,7 +38,8 @@ class Pricing {
   std::span<const StepId> lanes_of(Value node) const;
 
   const Graph& graph_;
-  const SaturateOptions& options_;
+  Goal goal_;
+  uint32_t instruction_price_;
   Ledger ledger_;
   Machine machine_;
   Table<Value, Node> nodes_;

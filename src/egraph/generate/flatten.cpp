@@ -59,6 +59,7 @@ Polynomial Flattener::flatten(const Factor& root, const Reach& reach) {
   opened_.clear();
   leads_ = {};
   add_terms({root}, {});
+  if (graph_.options().checks_generators) result_.grounds.opened = opened_;
   return std::move(result_);
 }
 
@@ -66,6 +67,7 @@ Polynomial Flattener::flatten(const Factor& root, const Reach& reach) {
 Flattener::Subterm Flattener::locate(Subterm subterm, Value node) const {
   Factor& view = subterm.view;
   view.value = node;
+  subterm.detour = {};
   bool is_shared = graph_.is_shared(node);
   if (const Inst& inst = graph_[node]; inst.op == Op::swizzle) {
     const Value source = inst.arg(view.lane(0));
@@ -89,7 +91,10 @@ Flattener::Subterm Flattener::best_form(const Subterm& subterm) {
                         : Value();
   if (!way || !is_within_reach(subterm)) return subterm;
   leads_.spreading_constants = true;
-  return reach_.spread == Spread::nothing ? subterm : locate(subterm, way);
+  if (reach_.spread == Spread::nothing) return subterm;
+  Subterm form = locate(subterm, way);
+  form.detour = {subterm.view.value, way};
+  return form;
 }
 
 bool Flattener::is_within_reach(const Subterm& subterm) {
@@ -102,6 +107,7 @@ void Flattener::open(const Subterm& subterm) {
   result_.flags = stricter(result_.flags, graph_[subterm.view.value].flags);
   ++result_.operations;
   opened_.push_back(subterm.view.value);
+  if (subterm.detour.node) result_.grounds.detours.push_back(subterm.detour);
 }
 
 std::optional<Scale> Flattener::constant_at(const Factor& view) const {

@@ -47,6 +47,7 @@ class Flattener {
   struct Subterm {
     Factor view;
     uint32_t shared_levels = 0;
+    Detour detour;  // If it is read in the place of another node.
   };
 
   // A factor that is a sum, by its position in the product.

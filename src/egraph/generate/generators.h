@@ -1,12 +1,11 @@
 // Directed generators. Each offers a few forms that rules would reach only through a great many steps, and
-// leaves it to extraction to choose. tests/egraph/generators_test.cpp checks that each is an identity,
-// and keeps what it says.
+// leaves it to extraction to choose. identity.h checks that each is an identity, and
+// tests/egraph/generators_test.cpp that it keeps what it says.
 #pragma once
 
 #include <array>
 #include <string_view>
 
-#include "egraph/budget.h"
 #include "egraph/graph.h"
 
 namespace satura {
@@ -32,9 +31,6 @@ constexpr Keeps keeps(std::string_view name) {
 }
 
 }  // namespace generator
-
-// Other groupings of each tree of sums and products. It stops when the graph has `node_limit` nodes.
-void regroup(Graph& graph, const Budget& budget, size_t node_limit);
 
 // (A * B) * v as A * (B * v).
 void chain_matrices(Graph& graph, Value root);

@@ -51,7 +51,26 @@ Maker::Maker(Graph& graph, Value root, Flags flags)
       root_(root),
       scalar_(graph.type_of(root).scalar),
       origin_(graph[root].origin),
-      flags_(flags - flag::kNoWrap) {}
+      flags_(flags - flag::kNoWrap),
+      first_rewrite_(graph.rules().history().size()) {
+  if (graph.options().checks_generators) step_.emplace();
+}
+
+void Maker::take_apart(Value node) {
+  flags_ = stricter(flags_, graph_[node].flags);
+  if (step_) step_->opened.push_back(node);
+}
+
+void Maker::rest_on(const Grounds& grounds) {
+  detours_.insert(detours_.end(), grounds.detours.begin(), grounds.detours.end());
+  if (step_) step_->opened.insert(step_->opened.end(), grounds.opened.begin(), grounds.opened.end());
+}
+
+Value Maker::build(const Inst& inst, std::span<const Value> args) {
+  const Value answer = graph_.builder().build(inst, args);
+  if (step_) step_->requests.push_back({inst, SmallVector<Value, kMaxArity>(args), answer});
+  return answer;
+}
 
 Value Maker::apply(Op op, std::initializer_list<Value> operands) {
   uint32_t lanes = 1;
@@ -69,7 +88,7 @@ Value Maker::apply(Op op, std::initializer_list<Value> operands) {
   const Type result =
       has(op, kLanewise) ? types[0] : result_type(graph_.module().types, op, std::span(types).first(count));
   is_usable_ &= may_use(graph_.module(), op, result);
-  return graph_.builder().build({op, flags_, result, 0, origin_}, std::span(args).first(count));
+  return build({op, flags_, result, 0, origin_}, std::span(args).first(count));
 }
 
 Value Maker::constant(Type type, std::span<const double> lanes) {
@@ -89,7 +108,10 @@ Value Maker::constant(Type type, std::span<const double> lanes) {
 
 Value Maker::select_lanes(Value source, LaneMap lanes, uint32_t count) {
   if (graph_.type_of(source).lanes == count && lanes == LaneMap::identity(count)) return source;
-  return graph_.builder().swizzle(source, lanes, count, origin_);
+  std::array<Value, kMaxLanes> sources;
+  sources.fill(source);
+  const Type type = graph_.module().types.with_lanes(graph_[source].type, count);
+  return build({Op::swizzle, {}, type, lanes.bits(), origin_}, std::span(sources).first(count));
 }
 
 Value Maker::gather(std::span<const ValueLane> lanes) {
@@ -100,21 +122,24 @@ Value Maker::gather(std::span<const ValueLane> lanes) {
     map.set(i, lanes[i].index);
   }
   const Inst swizzle{Op::swizzle, flags_, type(lanes.size()), map.bits(), origin_};
-  return graph_.builder().build(swizzle, std::span(sources).first(lanes.size()));
+  return build(swizzle, std::span(sources).first(lanes.size()));
 }
 
 Value Maker::column(Value matrix, uint32_t index) {
-  return graph_.builder().build({Op::extract, {}, graph_.type_of(matrix).element, index, origin_}, {matrix});
+  return build({Op::extract, {}, graph_.type_of(matrix).element, index, origin_}, {&matrix, 1});
 }
 
 Value Maker::matrix(std::span<const Value> columns) {
   const Type type = graph_.module().types.matrix(graph_[columns[0]].type, columns.size());
   is_usable_ &= may_use(graph_.module(), Op::construct, type);
-  return graph_.builder().build({Op::construct, {}, type, 0, origin_}, columns);
+  return build({Op::construct, {}, type, 0, origin_}, columns);
 }
 
 void Maker::offer(Value other, std::string_view generator) {
-  if (is_usable_ && graph_.rules().admit_generated(generator)) graph_.offer(root_, other, generator);
+  if (!is_usable_ || !graph_.rules().admit_generated(generator)) return;
+  const Derivation derivation{generator, detours_, first_rewrite_};
+  if (step_) check_identity(graph_, *step_, root_, other, derivation);
+  graph_.offer(root_, other, derivation);
 }
 
 }  // namespace satura

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
+#include "egraph/generate/identity.h"
 #include "egraph/graph.h"
 #include "ir/scalar.h"
 
@@ -22,12 +24,20 @@ double number_in(const Graph& graph, Value constant, uint32_t lane);
 // The one lane that all lanes of the node hold.
 std::optional<ValueLane> splat_in(const Graph& graph, Value node);
 
+// What was read before a maker came to it.
+struct Grounds {
+  std::vector<Value> opened;  // Only if generators are checked.
+  std::vector<Detour> detours;
+};
+
 class Maker {
  public:
   Maker(Graph& graph, Value root) : Maker(graph, root, graph[root].flags) {}
   Maker(Graph& graph, Value root, Flags flags);
 
-  void take_apart(Value node) { flags_ = stricter(flags_, graph_[node].flags); }
+  void take_apart(Value node);
+  // The maker must have been given their flags.
+  void rest_on(const Grounds& grounds);
 
   // The root's scalar type, in so many lanes.
   Type type(uint32_t lanes) const { return graph_.module().types.with_lanes(scalar_, lanes); }
@@ -47,12 +57,17 @@ class Maker {
   void offer(Value other, std::string_view generator);
 
  private:
+  Value build(const Inst& inst, std::span<const Value> args);
+
   Graph& graph_;
   Value root_;
   Type scalar_;
   Origin origin_;
   Flags flags_;
   bool is_usable_ = true;
+  size_t first_rewrite_;
+  std::vector<Detour> detours_;
+  std::optional<GeneratorStep> step_;  // If generators are checked.
 };
 
 }  // namespace satura

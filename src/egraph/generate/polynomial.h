@@ -82,6 +82,7 @@ struct Polynomial {
   uint32_t lanes = 1;
   Flags flags;              // What all its instructions allow.
   uint32_t operations = 0;  // The instructions that it stands for.
+  Grounds grounds;
 };
 
 }  // namespace satura

@@ -34,8 +34,9 @@ std::string initializer(const Term& term) {
 }
 
 std::string initializer(const IndexEntry& entry) {
-  return format("{{{:#x}, {:#x}, {}, {{{}, {}, {}}}}}", entry.operands, entry.grand_operands, entry.rule,
-                entry.operand_bits[0], entry.operand_bits[1], entry.operand_bits[2]);
+  return format("{{{:#x}, {:#x}, {:#x}, {}, {{{}, {}, {}}}, {}}}", entry.operands, entry.grand_operands,
+                entry.inner_ops, entry.rule, entry.operand_bits[0], entry.operand_bits[1],
+                entry.operand_bits[2], entry.depth);
 }
 
 std::string initializer(uint32_t word) { return std::to_string(word); }
@@ -58,7 +59,8 @@ void generate(const std::string& output, std::span<const std::string> inputs) {
   std::ofstream file(output);
   file << table("Rule", "kRules", tables.rules) << table("Term", "kTerms", tables.terms)
        << table("IndexEntry", "kIndex", tables.index)
-       << table("uint32_t", "kBucketStarts", tables.bucket_starts);
+       << table("uint32_t", "kBucketStarts", tables.bucket_starts)
+       << format("constexpr uint8_t kPatternDepth = {};\n", tables.pattern_depth);
   if (!file.flush()) fail("cannot write {}", output);
 }
 
