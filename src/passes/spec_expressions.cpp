@@ -6,6 +6,7 @@
 #include "eval/evaluate.h"
 #include "ir/constants.h"
 #include "ir/spirv_names.h"
+#include "simplify/builder.h"
 #include "spirv/opcodes.h"
 
 namespace satura {
@@ -104,24 +105,20 @@ class Folder {
     return assemble(type_, lanes);
   }
 
-  bool is_splat_of(Global global, uint64_t bits) const {
-    return is_number(global) &&
-           std::ranges::count(module_.globals[global].lanes, bits) == type_of(global).lanes;
-  }
-
-  // What freezing only some constants leaves most often. Specialization has no float arithmetic.
-  Global identity(Op op) const {
-    for (size_t i = 0; i < (has(op, kCommutative) ? 2U : 1U) && args_.size() == 2; ++i) {
-      const Global known = args_[1 - i];
-      const bool zero_is_neutral = op == Op::iadd || op == Op::isub || op == Op::ior || op == Op::bor;
-      const bool one_is_neutral = op == Op::imul || op == Op::udiv || op == Op::band;
-      if ((zero_is_neutral && is_splat_of(known, 0)) || (one_is_neutral && is_splat_of(known, 1)))
-        return args_[i];
-      if (((op == Op::band || op == Op::imul) && is_splat_of(known, 0)) ||
-          (op == Op::bor && is_splat_of(known, 1)))
-        return known;
-    }
-    return {};
+  // Freezing only some constants leaves the likes of `x * 1`. The rules say if that is an operand or a
+  // constant.
+  Global simplified(Op op) const {
+    if (std::ranges::none_of(args_, [&](Global arg) { return is_number(arg); })) return {};
+    Body body;
+    Rulebook rules;
+    Builder builder(module_, body, 0, rules);
+    SmallVector<Value, kMaxArity> args;
+    for (const Global arg : args_) args.push_back(builder.leaf(arg));
+    const Value result = builder.build({.op = op, .type = module_.types[type_].signless}, args);
+    if (const auto same = std::ranges::find(args, result);
+        same != args.end() && module_.globals[args_[same - args.begin()]].type == type_)
+      return args_[same - args.begin()];
+    return body[result].op == Op::constant ? module_.retype(body[result].global(), type_) : Global();
   }
 
   Global arithmetic(Op op) {
@@ -136,7 +133,7 @@ class Folder {
     if (result_type(module_.types, op, std::span(types).first(args_.size()), signless) != signless ||
         !module_.allows_arithmetic(type_))
       return {};
-    if (!std::ranges::all_of(args_, [&](Global arg) { return is_number(arg); })) return identity(op);
+    if (!std::ranges::all_of(args_, [&](Global arg) { return is_number(arg); })) return simplified(op);
     const Evaluation result =
         evaluate(module_, op, module_.types[signless], std::span(operands).first(args_.size()));
     if (result.outcome != Outcome::exact) return {};
