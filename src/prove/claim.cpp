@@ -80,7 +80,7 @@ class Encoder {
   SymbolicLane param(Value value, uint32_t lane) {
     const auto question = std::ranges::find(instance_.questions, value, &Instance::Question::answer);
     if (question == instance_.questions.end()) {
-      SymbolicLane input = unknown(value, !instance_.is_folded(value));
+      SymbolicLane input = unknown(value, !instance_.is_folded(value) && !instance_.has_defined_inputs);
       if (instance_.is_folded(value) && input.value.is_bv()) claim_.integer_constants.push_back(input.value);
       return input;
     }

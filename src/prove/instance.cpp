@@ -26,18 +26,19 @@ struct Typing {
 class Lowering {
  public:
   Lowering(Module& module, const Rule& rule, std::span<const Term> terms, const Typing& typing,
-           bool as_in_nir)
+           Dialect dialect)
       : module_(module),
         types_(module.types),
         licence_(module),
         rule_(rule),
         terms_(terms),
         typing_(typing),
-        as_in_nir_(as_in_nir) {}
+        as_in_nir_(dialect == Dialect::nir) {}
 
   // False if the rule never fires at these types.
   bool run() {
     out.freedoms = freedoms();
+    out.has_defined_inputs = as_in_nir_;
     out.only_moves_floats = !computes_with_floats(terms_[0].op);
     if (!(out.pattern = pattern(0))) return false;
     if (rule_.condition != Term::kNone && !(out.condition = expression(rule_.condition))) return false;
@@ -49,7 +50,6 @@ class Lowering {
   }
 
   Instance out;
-  bool differs_in_nir = false;
 
  private:
   Flags freedoms() const {
@@ -65,7 +65,6 @@ class Lowering {
   // An op that the device computes.
   Value instruction(Op op, Type type, std::span<const Value> args) {
     const Value defined = as_in_nir_ ? add_as_in_nir(module_, out, op, type, args) : Value();
-    differs_in_nir |= static_cast<bool>(defined);
     return defined ? defined : add({.op = op, .type = type}, args, false);
   }
 
@@ -209,8 +208,14 @@ class Lowering {
 
 class Enumeration {
  public:
-  Enumeration(Module& module, const Rule& rule, std::span<const Term> terms, uint32_t plain_lanes)
-      : module_(module), types_(module.types), rule_(rule), terms_(terms), plain_lanes_(plain_lanes) {}
+  Enumeration(Module& module, const Rule& rule, std::span<const Term> terms, uint32_t plain_lanes,
+              Dialect dialect)
+      : module_(module),
+        types_(module.types),
+        rule_(rule),
+        terms_(terms),
+        plain_lanes_(plain_lanes),
+        dialect_(dialect) {}
 
   std::vector<Instance> run() {
     choose_scalar(0);
@@ -309,12 +314,8 @@ class Enumeration {
   void finish() {
     if (++tried_ > kMostInstances)
       fail<Unsupported>("it matches more than {} choices of types", kMostInstances);
-    Lowering lowering(module_, rule_, terms_, typing_, false);
-    if (!lowering.run()) return;
-    instances_.push_back(std::move(lowering.out));
-    if (!rule_.is_from_nir) return;
-    Lowering in_nir(module_, rule_, terms_, typing_, true);
-    if (in_nir.run() && in_nir.differs_in_nir) instances_.push_back(std::move(in_nir.out));
+    Lowering lowering(module_, rule_, terms_, typing_, dialect_);
+    if (lowering.run()) instances_.push_back(std::move(lowering.out));
   }
 
   Module& module_;
@@ -322,6 +323,7 @@ class Enumeration {
   const Rule& rule_;
   std::span<const Term> terms_;
   uint32_t plain_lanes_;
+  Dialect dialect_;
   bool is_plain_ =
       treats_lanes_alike(0) && treats_lanes_alike(rule_.replacement) && treats_lanes_alike(rule_.condition);
   std::array<Type, kMaxPatternTerms> scalars_;
@@ -341,8 +343,8 @@ Module module_for_instances() {
 }
 
 std::vector<Instance> instances_of(Module& module, const RuleTables& tables, const Rule& rule,
-                                   uint32_t plain_lanes) {
-  return Enumeration(module, rule, tables.terms_of(rule), plain_lanes).run();
+                                   uint32_t plain_lanes, Dialect dialect) {
+  return Enumeration(module, rule, tables.terms_of(rule), plain_lanes, dialect).run();
 }
 
 std::string describe_types(const Module& module, const Instance& instance) {

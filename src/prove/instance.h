@@ -33,6 +33,7 @@ struct Instance {
   std::vector<Input> inputs;
   std::vector<Question> questions;
   std::vector<Value> new_constants;  // The rule fires only if they are defined.
+  bool has_defined_inputs = false;   // NIR has no undefined value that spreads.
   bool reuses_matched_op = false;
   bool only_moves_floats = false;  // The pattern's root computes nothing with them.
   Table<Value, uint8_t> folded;
@@ -41,11 +42,13 @@ struct Instance {
 // A module with every numeric type, to hold instances.
 Module module_for_instances();
 
+// Whose meaning the ops have.
+enum class Dialect : uint8_t { spirv, nir };
+
 // One for each choice of widths and shapes at which the rule can fire, the narrowest first. A rule that
-// treats all lanes alike gets `plain_lanes` of them. One in NIR's notation gets each again with NIR's meaning
-// of the ops, where that defines more.
+// treats all lanes alike gets `plain_lanes` of them.
 std::vector<Instance> instances_of(Module& module, const RuleTables& tables, const Rule& rule,
-                                   uint32_t plain_lanes = 1);
+                                   uint32_t plain_lanes = 1, Dialect dialect = Dialect::spirv);
 
 // Such as "a: i32, n: i8".
 std::string describe_types(const Module& module, const Instance& instance);

@@ -25,11 +25,40 @@ class Prover {
  public:
   Prover(const RuleTables& tables, unsigned seconds) : tables_(tables), solver_(context_, seconds) {}
 
+  // An entry in NIR's notation is judged by NIR's meaning. If SPIR-V's fails it, its use must bring a
+  // warning.
   Finding prove(const Rule& rule) {
+    if (!rule.is_from_nir) return prove(rule, Dialect::spirv);
+    const Finding in_nir = prove(rule, Dialect::nir);
+    if (in_nir.verdict >= Verdict::unknown) return in_nir;
+    const Finding in_spirv = prove(rule, Dialect::spirv);
+    if (in_spirv.verdict < Verdict::unknown) return {in_nir.verdict, warning_of_nans(rule)};
+    if (!rule.may_be_less_defined)
+      return {in_spirv.verdict, in_spirv.detail + "\nit holds under NIR's meaning, but this is SPIR-V's"};
+    return {in_nir.verdict,
+            format("under NIR's meaning only, so satura warns when it applies the entry; under SPIR-V's:\n{}",
+                   in_spirv.detail)};
+  }
+
+ private:
+  // `~` allows it, but a comparison is how shaders deal with a NaN.
+  std::string warning_of_nans(const Rule& rule) const {
+    const auto compares_floats = [](const Term& term) {
+      return has(term.op, kCompares) && computes_with_floats(term.op);
+    };
+    const bool is_affected =
+        rule.needs.has(flag::kNoNan) &&
+        std::ranges::any_of(tables_.terms_of(rule).first(rule.pattern_size), compares_floats);
+    return is_affected
+               ? "it assumes that no compared value is NaN, so it may change what a shader makes of one"
+               : "";
+  }
+
+  Finding prove(const Rule& rule, Dialect dialect) {
     std::vector<Instance> instances;
     Finding finding;
     try {
-      instances = instances_of(module_, tables_, rule);
+      instances = instances_of(module_, tables_, rule, 1, dialect);
       finding = prove(instances);
     } catch (const Unsupported& error) {
       finding = {Verdict::unknown, error.what()};
@@ -42,7 +71,6 @@ class Prover {
     return {Verdict::refuted, found + "\nto round differently is not enough; it may need nnan, ninf or nsz"};
   }
 
- private:
   static bool is_over_reals(const std::vector<Instance>& instances) {
     return instances[0].freedoms.has_any(flag::kInexact);
   }

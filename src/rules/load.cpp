@@ -1,6 +1,7 @@
 // Loads a user's file, in either notation. The generator of the built-in tables needs none of this.
 #include <map>
 
+#include "rules/nir/compare_sides.h"
 #include "rules/nir/ops.h"
 #include "rules/nir/python.h"
 #include "rules/nir/translate.h"
@@ -14,6 +15,26 @@ std::vector<std::string> RuleSet::load(std::string_view file_name, std::string_v
   if (file_name.ends_with(".py") || file_name.ends_with(".PY")) return load_nir(RuleSource(file_name, text));
   load_rules(file_name, text);
   return {};
+}
+
+std::string RuleSet::add_nir_entry(const PythonValue& tuple, std::string_view place, std::string_view name,
+                                   std::vector<RuleDefinition>& definitions) {
+  std::string cause;
+  try {
+    for (const std::string& text : translate_nir(tuple)) {
+      const RuleSource source(place, text);
+      for (RuleSyntax& syntax : parse_rule_file(source, definitions)) {
+        syntax.rule.is_from_nir = true;
+        syntax.rule.may_be_less_defined = may_be_less_defined(syntax);
+        if (cause = why_it_never_fires(syntax); cause.empty()) add(source, syntax, name);
+      }
+    }
+  } catch (const Unsupported& error) {
+    cause = error.what();
+  } catch (const InvalidRule& error) {
+    cause = error.cause;
+  }
+  return cause;
 }
 
 std::vector<std::string> RuleSet::load_nir(const RuleSource& file) {
@@ -33,19 +54,14 @@ std::vector<std::string> RuleSet::load_nir(const RuleSource& file) {
 
     const size_t size = rules_.size();
     std::string cause = entry.obstacle;
-    try {
-      for (const std::string& text :
-           cause.empty() ? translate_nir(entry.tuple) : std::vector<std::string>()) {
-        const RuleSource source(place, text);
-        for (const RuleSyntax& syntax : parse_rule_file(source, definitions)) add(source, syntax, name);
-      }
-    } catch (const Unsupported& error) {
-      cause = error.what();
-    } catch (const InvalidRule& error) {
-      cause = error.cause;
+    for (const PythonValue& tuple : cause.empty() ? entry.tuples : std::vector<PythonValue>()) {
+      const size_t before = rules_.size();
+      std::string fault = add_nir_entry(tuple, place, name, definitions);
+      if (rules_.size() == before) cause = std::move(fault);
     }
-    for (Rule& rule : std::span(rules_).subspan(size)) rule.is_from_nir = true;
-    if (rules_.size() == size) messages.push_back(format("{}: entry skipped: {}", place, printable(cause)));
+    if (!cause.empty())
+      messages.push_back(format("{}: entry skipped{}: {}", place, rules_.size() == size ? "" : " in part",
+                                printable(cause)));
   }
   build_index();
   return messages;

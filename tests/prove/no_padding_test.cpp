@@ -10,6 +10,7 @@
 #include "simplify/builder.h"
 #include "support/format.h"
 #include "tests/prove/loose_facts.h"
+#include "tests/support/tools.h"
 
 namespace satura::test {
 namespace {
@@ -98,6 +99,16 @@ class Examination {
     return faults_;
   }
 
+  bool fires(const Rule& rule) {
+    const std::vector<Instance> instances = instances_of(module_, tables_, rule);
+    for (int i = 0; i < kMostSamples && !instances.empty(); ++i) {
+      const Instance& instance = instances[random_() % instances.size()];
+      if (Case(module_, none_, instance, sampler_.draw(module_, instance), random_()).apply(tables_, rule))
+        return true;
+    }
+    return false;
+  }
+
  private:
   void report(const Rule& rule, std::string_view fault) { faults_ += format("{}: {}\n", rule.name, fault); }
 
@@ -174,6 +185,28 @@ TEST(NoPadding, EachBuiltInRuleFiresKeepsValuesAndIsNeeded) {
   EXPECT_GE(names.size(), 500U);
   const std::string faults = Examination(tables).run();
   EXPECT_TRUE(faults.empty()) << faults;
+}
+
+// MORE_RULES names a file, such as one in NIR's notation.
+TEST(NoPadding, EachRuleOfAnotherFileFiresOnItsOwnPattern) {
+  const char* path = std::getenv("MORE_RULES");
+  if (path == nullptr) GTEST_SKIP() << "MORE_RULES is not set";
+  RuleSet rules;
+  rules.load(path, read_text(path));
+  std::set<std::string_view> idle;
+  for (const Rule& rule : rules.tables().rules) idle.insert(rule.name);
+  const std::set<std::string_view> options = rules.known_options();
+  for (const auto& on :
+       {std::vector<std::string>(), std::vector<std::string>(options.begin(), options.end())}) {
+    rules.set_options(on);
+    const RuleTables tables = rules.tables();
+    Examination examination(tables);
+    for (const IndexEntry& entry : tables.index) {
+      const Rule& rule = tables.rules[entry.rule];
+      if (idle.contains(rule.name) && examination.fires(rule)) idle.erase(rule.name);
+    }
+  }
+  for (const std::string_view name : idle) ADD_FAILURE() << name << " never fires";
 }
 
 TEST(NoPadding, FindsPlantedFaults) {

@@ -87,7 +87,7 @@ TEST(Prover, DoesNotCallADeviceRoundingExact) {
 TEST(Prover, GivesNirOpsTheirOwnMeaning) {
   RuleSet rules;
   EXPECT_THAT(rules.load("nir.py", R"(rules = [
-    (('ishl', 'a@8', ('iand', b, 7)), ('ishl', a, b)),
+    (('ishl', 'a@8', ('iand', b, 15)), ('ishl', a, b)),
     (('fmax', 'a@16', ('fmax', a, b)), ('fmax', a, b)),
     (('bcsel', ('ieq', 'b@8', 0), 0, ('udiv', a, ('umax', b, 1))), ('udiv', a, b)),
     (('inot', ('inot', a)), a),
@@ -113,6 +113,23 @@ TEST(Prover, RefutesNirEntriesThatHoldOnlyWhereSpirvDefinesThem) {
   const std::vector<Proof> proofs = prove_rules(rules.tables(), {600});
   EXPECT_EQ(proofs.size(), 4U);
   for (const Proof& proof : proofs) EXPECT_EQ(proof.verdict, Verdict::refuted) << proof.name << proof.detail;
+}
+
+TEST(Prover, SaysOfANirEntryThatOnlySpirvFailsIt) {
+  RuleSet rules;
+  rules.load("nir.py", "rules = [(('bcsel', a, b, False), ('iand', a, b))]");
+  const Proof proof = prove_rules(rules.tables(), {600}).at(0);
+  EXPECT_EQ(proof.verdict, Verdict::exact);
+  EXPECT_THAT(proof.detail, testing::HasSubstr("under NIR's meaning only"));
+}
+
+TEST(Prover, SaysOfANirEntryThatItAssumesAwayAComparedNan) {
+  RuleSet rules;
+  rules.load("nir.py",
+             R"(rules = [(('~bcsel', ('fge', a, b), b, a), ('fmin', a, b)), (('~fadd', a, 0.0), a)])");
+  const std::vector<Proof> proofs = prove_rules(rules.tables(), {600});
+  EXPECT_THAT(proofs.at(0).detail, testing::HasSubstr("no compared value is NaN"));
+  EXPECT_EQ(proofs.at(1).detail, "");
 }
 
 TEST(ProveCommand, FailsIfAFileGivesNothingToProve) {

@@ -73,7 +73,7 @@ zero = ('isub', a, a)
 optimizations = [
    (zero, 0),
    (('fddx', a), a),
-   (('fadd(is_used_once)', a, b), a),
+   (('iadd(no_signed_wrap)', a, b), a),
    (('iadd', a, 'b(is_lucky)'), a),
    (('iadd', a, 1 << 4), a),
    (('iadd', a, b), c),
@@ -85,7 +85,7 @@ for s, t in [((8, 1), 2)]:
     optimizations.extend([(('iabs', 'a@{}'.format(s)), a), (('iabs', ('iabs', a)), ('iabs', a))])
 )");
   EXPECT_THAT(messages, ElementsAre("opt.py:6: entry skipped: SPIR-V has no op for 'fddx'",
-                                    AllOf(StartsWith("opt.py:7: "), HasSubstr("is_used_once")),
+                                    AllOf(StartsWith("opt.py:7: "), HasSubstr("no_signed_wrap")),
                                     "opt.py:8: entry skipped: unknown predicate 'is_lucky'",
                                     StartsWith("opt.py:9: entry skipped: only running"),
                                     "opt.py:10: entry skipped: the pattern does not bind 'c'",
@@ -121,6 +121,7 @@ TEST(NirNotation, LoadsWhatPythonCertainlyAdds) {
            {"r = [E]\nif __name__ == '__main__':\n  print(Pass('name', r))\n  text = Pass('name', r)", "+1"},
            {"r = []\nfor s in [8, 16]:\n  r.append(E)\n  if s:\n    pass\n  r += [E]", "+3+6"},
            {"if x:\n  pass\nr = [E]; r += [E]\nsizes = [8, f(16)]\nsizes.append(g())\nn = 1\nn += m", "+3"},
+           {"r = []\nfor one in [E]:\n  r.append(one)", "+3"},
            {"x, y = 'x', 0\nr = [(('iadd', x, (y)), x)]", "+2"}}) {
     EXPECT_EQ(fates(text), expected) << text;
   }
@@ -137,7 +138,7 @@ TEST(NirNotation, ReportsWhatOnlyRunningWouldTell) {
            {"r = [E]\nr = [E]", "-1+2"},
            {"r = [E]\nr.pop()\ns = [E]\ndel s[0]\nt = [E]\nt[:] = []\nu = [E]\nu = u[1:]", "-1-3-5-7"},
            {"r = []\nfor s in sizes:\n  r += [E]\nfor s in [8]:\n  if s: continue\n  r += [E]", "-3-6"},
-           {"r = []\nfor one in [E]:\n  r.append(one)", "-3"},
+           {"r = []\nfor one in some([1]):\n  r.append(one)", "-3"},
            {"n = 0\nn += 1\nb = c = 1\nr = [(('iadd', a, n), a),\n(('iadd', a, c), a)]", "-4-5"},
            {"r = [(('iadd', a, '0'), a),\n(('ige@32', a, a), True),\n(('#ineg', a), a)]", "-1-2-3"}}) {
     EXPECT_EQ(fates(text), expected) << text;
@@ -152,10 +153,81 @@ TEST(NirNotation, NamesTheEntriesOfOneLineApart) {
   EXPECT_THAT(names, ElementsAre("opt.PY:2", "opt.PY:2.2", "opt.PY:2.3"));
 }
 
-TEST(NirNotation, AnEntryThatGivesItsOwnPatternIsNoLoop) {
-  EXPECT_THAT(after("(('fdiv', 1.0, a), ('frcp', a)), (('fsin', a), ('fcos', a))", "%x: f32",
-                    "%q = fdiv 1.0, %x; %r = fsin %q"),
-              HasSubstr("fcos"));
+TEST(NirNotation, ReportsEntriesThatCouldNeverFire) {
+  for (const auto& [entry, cause] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"(('fdiv', 1.0, a), ('frcp', a))", "both sides are the same"},
+           {"(('seq', a, b), ('b2f', ('feq', b, a)))", "both sides are the same"},
+           {"(('ishl', 'a@32', ('iand', 31, b)), ('ishl', a, b))", "both sides are the same"},
+           {"(('bcsel', True, a, b), a)", "is folded before"},
+           {"(('ige', ('f2u', a), b), ('ige', ('f2i', a), b))", "trap"}}) {
+    EXPECT_THAT(RuleSet().load("f.py", format("r = [{}]", entry)), ElementsAre(HasSubstr(cause)));
+  }
+  EXPECT_THAT(
+      RuleSet().load("f.py", R"(r = [(('fdiv', 2.0, a), ('frcp', a)), (('isub', a, b), ('isub', b, a)),
+                                             (('ishl', 'a@32', ('iand', 63, b)), ('ishl', a, b))])"),
+      IsEmpty());
+}
+
+TEST(NirNotation, AQuestionOfProfitMakesAnExploration) {
+  RuleSet rules;
+  EXPECT_THAT(rules.load("f.py", R"(r = [(('ineg', ('isub(is_used_once)', a, b)), ('isub', b, a)),
+                                         (('~fmul', 'a(is_not_fmul)', 2.0), ('fadd', a, a), 'options->x')])"),
+              IsEmpty());
+  ASSERT_EQ(rules.tables().rules.size(), 2U);
+  for (const Rule& rule : rules.tables().rules) EXPECT_EQ(rule.kind, RuleKind::exploration);
+}
+
+TEST(NirNotation, SpellsOutOpsThatSpirvLacks) {
+  constexpr std::string_view kNotEqual = "(('inot', ('fne', a, b)), ('feq', a, b))";
+  EXPECT_THAT(after(kNotEqual, "%a: f32, %b: f32", "%c = fneu %a, %b; %r = bnot %c"),
+              HasSubstr("feq %a, %b"));
+  EXPECT_THAT(after(kNotEqual, "%a: f32, %b: f32", "%c = fne %a, %b; %r = bnot %c"), HasSubstr("bnot"));
+  EXPECT_THAT(after("(('fneg', ('sge', a, b)), ('slt', a, b))", "%a: f32, %b: f32",
+                    "%c = fle %b, %a; %s = select %c, 1.0, 0.0; %r = fneg %s"),
+              HasSubstr("flt %a, %b"));
+  EXPECT_THAT(after("(('extract_u8', ('inot', a), 2), ('ixor', ('extract_u8', a, 2), 255))", "%a: i32",
+                    "%n = inot %a; %s = ushr %n, 16; %r = iand %s, 255"),
+              HasSubstr("ushr %a, 16"));
+  EXPECT_THAT(after("(('flt', ('fabs', a), 0), False)", "%a: f32", "%m = fabs %a; %r = flt %m, 0.0"),
+              HasSubstr("return false"));
+  EXPECT_THAT(after("(('iand', a, ~0), a)", "%a: i16", "%r = iand %a, -1"), HasSubstr("return %a"));
+  constexpr std::string_view kLowHalf =
+      "(('unpack_32_2x16_split_x', ('iand', a, 0xffff)), ('unpack_32_2x16_split_x', a))";
+  EXPECT_THAT(after(kLowHalf, "%a: i32", "%m = iand %a, 65535; %r: i16 = u2u %m"), HasSubstr("u2u %a"));
+  EXPECT_THAT(after(kLowHalf, "%a: i64", "%m = iand %a, 65535; %r: i16 = u2u %m"), HasSubstr("iand"));
+}
+
+TEST(NirNotation, AnOpTakesTheFirstLanesOfAWiderOperand) {
+  EXPECT_THAT(after("(('fdot3', ('vec3', a, b, 0.0), c), ('fdot2', ('vec2', a, b), c))",
+                    "%a: f32, %b: f32, %c: f32x3", "%v = swizzle %a, %b, 0.0; %r = dot %v, %c"),
+              HasSubstr("%c.xy"));
+}
+
+TEST(NirNotation, ALoopOverLiteralsMakesAFamily) {
+  RuleSet rules;
+  EXPECT_THAT(rules.load("f.py", R"(r = []
+for op in ['iadd', 'ior', 'fddx']:
+  for zero in (0,):
+    r += [((op, a, zero), a)]
+  op = 'imul'
+  r += [((op, a, 1), a)]
+for op in ['ixor']:
+  pass
+r += [((op, a, 0), a)])"),
+              ElementsAre("f.py:4: entry skipped in part: SPIR-V has no op for 'fddx'",
+                          StartsWith("f.py:9: entry skipped: only running")));
+  std::vector<Op> roots;
+  for (const Rule& rule : rules.tables().rules) roots.push_back(rules.tables().terms_of(rule)[0].op);
+  EXPECT_THAT(roots, ElementsAre(Op::iadd, Op::ior, Op::imul));
+}
+
+TEST(NirNotation, WarnsOnceWhenItAppliesWhatSpirvMayLeaveUndefined) {
+  constexpr std::string_view kFile = "r = [(('bcsel', a, b, False), ('iand', a, b))]";
+  EXPECT_THAT(
+      rewritten("f.py", kFile, "%a: bool, %b: bool", "%x = select %a, %b, false; %r = select %x, %b, false")
+          .warnings,
+      ElementsAre(StartsWith("f.py:1: this entry was applied")));
+  EXPECT_THAT(rewritten("f.py", kFile, "%a: bool, %b: bool", "%r = select %a, %b, true").warnings, IsEmpty());
 }
 
 TEST(NirNotation, ReadsAnyLineEnds) {

@@ -61,7 +61,7 @@ int run(const ProveCommand& command) {
     for (const Proof& proof :
          prove_rules(files.empty() ? builtin_rules() : rules.tables(), {command.seconds, show_progress})) {
       ++counts[static_cast<size_t>(proof.verdict)];
-      if (command.is_verbose || proof.verdict >= Verdict::unknown)
+      if (command.is_verbose || proof.verdict >= Verdict::unknown || !proof.detail.empty())
         text += describe(proof, command.is_verbose);
     }
     const auto [exact, real, unknown, refuted] = counts;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <list>
+#include <utility>
 
 namespace satura {
 namespace {
@@ -43,9 +44,7 @@ class Blocks {
     const std::span<const PythonToken> items(in + 2, tokens.begin() + static_cast<ptrdiff_t>(in[1].last));
     const bool is_sequence = in[1].text == "[" || std::ranges::count(items, ",", &PythonToken::text) > 0;
     return is_sequence && !items.empty() && tokens[in[1].last + 1].text == ":" &&
-           std::ranges::none_of(items, [](const PythonToken& t) {
-             return is_one_of(t, {"for", "if", "*"});
-           });
+           std::ranges::none_of(items, [](const PythonToken& t) { return is_one_of(t, {"for", "if", "*"}); });
   }
 
   std::vector<size_t> indents_;  // Of the heads of the open blocks.
@@ -71,6 +70,13 @@ struct List {
   bool is_list = false;
 };
 
+// As `for op in ['flt', 'fge']:`.
+struct Loop {
+  size_t indent = 0;
+  std::string_view name;
+  std::vector<PythonValue> values;
+};
+
 class Scanner {
  public:
   std::vector<PythonEntry> run(const std::vector<PythonStatement>& statements) {
@@ -78,7 +84,10 @@ class Scanner {
     for (const PythonStatement& statement : statements) {
       tokens_ = statement.tokens;
       runs_ = blocks.certainly_runs(statement);
+      if (!statement.follows_semicolon)
+        std::erase_if(loops_, [&](const Loop& loop) { return loop.indent >= statement.indent; });
       scan_statement();
+      note_loop(statement.indent);
     }
     for (auto& [name, list] : lists_) close(list);
     std::ranges::sort(entries_);
@@ -103,9 +112,8 @@ class Scanner {
   void scan_statement() {
     size_t sign = 0;  // Of the last assignment.
     for (size_t at = 0; at < end(); at = after(at)) sign = is_assignment(tokens_[at]) ? at : sign;
-    const auto call = std::ranges::find_if(tokens_, [](const PythonToken& t) {
-      return is_one_of(t, {"append", "extend", "insert"});
-    });
+    const auto call = std::ranges::find_if(
+        tokens_, [](const PythonToken& t) { return is_one_of(t, {"append", "extend", "insert"}); });
     const auto method = static_cast<size_t>(call - tokens_.begin());
     const bool adds_by_call = method >= 2 && text(method - 1) == "." && text(method + 1) == "(";
     is_assigned_ = sign > 0;
@@ -130,8 +138,52 @@ class Scanner {
     bool binds = false;
     for (const PythonToken& token : tokens_) {
       binds = is_one_of(token, {"for", "import", "as"}) || (binds && !is_one_of(token, {"in", ":"}));
-      if (binds && token.is_name()) names_[token.text].reset();
+      if (binds && token.is_name()) bind(token.text, std::nullopt);
     }
+  }
+
+  void bind(std::string_view name, std::optional<PythonValue> value) {
+    names_[name] = std::move(value);
+    std::erase_if(loops_, [&](const Loop& loop) { return loop.name == name; });
+  }
+
+  void note_loop(size_t indent) {
+    if (!runs_ || text(0) != "for" || text(2) != "in" || !tokens_[3].opens()) return;
+    try {
+      const PythonValue all = python_literal(tokens_.subspan(4, tokens_[3].last - 4), names_);
+      const bool is_single = after(4) == tokens_[3].last;
+      if (is_single || !all.items.empty())
+        loops_.push_back({indent, text(1), is_single ? std::vector{all} : all.items});
+    } catch (const Unsupported&) {
+      bind(text(1), std::nullopt);
+    }
+  }
+
+  // One for each trip of the loops whose variables the tokens read.
+  std::vector<PythonValue> values_of(std::span<const PythonToken> tokens) const {
+    constexpr size_t kMostTrips = 256;
+    std::vector<const Loop*> read;
+    size_t trips = 1;
+    for (const Loop& loop : loops_) {
+      if (std::ranges::count(tokens, loop.name, &PythonToken::text) == 0) continue;
+      read.push_back(&loop);
+      if ((trips *= loop.values.size()) > kMostTrips)
+        fail<Unsupported>("its loops make more than {} entries", kMostTrips);
+    }
+    if (read.empty()) return {python_literal(tokens, names_)};
+    std::vector<PythonValue> values;
+    PythonNames names;
+    for (const PythonToken& token : tokens) {
+      if (const auto known = names_.find(token.text); known != names_.end()) names.insert(*known);
+    }
+    for (size_t trip = 0; trip < trips; ++trip) {
+      size_t rest = trip;
+      for (const Loop* loop : read)
+        names[loop->name] =
+            loop->values[std::exchange(rest, rest / loop->values.size()) % loop->values.size()];
+      values.push_back(python_literal(tokens, names));
+    }
+    return values;
   }
 
   // Takes the items of each list that is written out. Returns whether the statement certainly uses them all.
@@ -186,8 +238,8 @@ class Scanner {
   Item item(size_t first, size_t past) const {
     Item found{.entry = {.line = tokens_[first].line}};
     try {
-      found.entry.tuple = python_literal(tokens_.subspan(first, past - first), names_);
-      const std::vector<PythonValue>& parts = found.entry.tuple.items;
+      found.entry.tuples = values_of(tokens_.subspan(first, past - first));
+      const std::vector<PythonValue>& parts = found.entry.tuples[0].items;
       if (parts.empty() || parts[0].kind != PythonValue::Kind::tuple) found.kind = Item::Kind::data;
     } catch (const Unsupported& error) {
       found.entry.obstacle = error.what();
@@ -259,7 +311,7 @@ class Scanner {
       values.clear();
     }
     for (size_t i = 0; i < targets.size(); ++i)
-      names_[targets[i]] = values.size() == targets.size() ? std::optional(values[i]) : std::nullopt;
+      bind(targets[i], values.size() == targets.size() ? std::optional(values[i]) : std::nullopt);
   }
 
   // As in `rules.pop()`, `del rules[0]` and `rules[1:] = []`.
@@ -306,6 +358,7 @@ class Scanner {
   bool runs_ = true, is_assigned_ = false;
 
   PythonNames names_;
+  std::vector<Loop> loops_;
   std::map<std::string_view, List> lists_;
   std::vector<Item> items_;
   std::vector<size_t> entries_;

@@ -15,8 +15,8 @@ namespace satura {
 
 struct PythonEntry {
   size_t line = 0;
-  PythonValue tuple;
-  std::string obstacle;  // Empty if the entry counts.
+  std::vector<PythonValue> tuples;  // Several if it reads the variable of a loop over literals.
+  std::string obstacle;             // Empty if the entry counts.
 };
 
 // In the order of the file. Lists of other data, such as `sizes = [8, 16]`, have none.

@@ -45,6 +45,10 @@ class LiteralParser {
   PythonValue value() {
     count({});
     if (accept("(")) return items_until(")");
+    if (accept("~")) {
+      if (!accept("0")) fail<Unsupported>("only running it would tell what '~{}' is", peek().text);
+      return {Kind::number, "-1"};
+    }
     const std::string sign = accept("-") ? "-" : "";
     const PythonToken token = take();
     if (token.is_number())

@@ -12,6 +12,14 @@ namespace {
 
 using Kind = PythonValue::Kind;
 
+// These only ask whether a rewrite pays, which the cost model knows.
+bool asks_for_profit(std::string_view condition) {
+  constexpr auto kQuestions = std::to_array<std::string_view>(
+      {"is_used_once", "is_used_more_than_once", "is_used_by_if", "is_not_used_by_if", "is_used_by_non_fsat",
+       "is_not_fmul", "is_not_const_and_not_fsign"});
+  return std::ranges::count(kQuestions, condition) > 0;
+}
+
 std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
   std::vector<std::string_view> parts;
   for (size_t start = 0, end = 0; end != std::string_view::npos; start = end + separator.size()) {
@@ -149,6 +157,7 @@ class Translation {
     if (spelling.is_inexact) fail<Unsupported>("'~' marks an op, and '{}' is a variable", spelling.name);
     if (is_reserved(spelling.name)) fail<Unsupported>("'{}' cannot name a variable", spelling.name);
     for (const std::string_view name : spelling.conditions) {
+      if (note_profit(name)) continue;
       const std::optional<std::string_view> predicate = nir_predicate(name);
       if (!predicate) fail<Unsupported>("unknown predicate '{}'", name);
       conditions_.insert(
@@ -159,10 +168,15 @@ class Translation {
                   spelling.lanes);
   }
 
+  bool note_profit(std::string_view condition) {
+    return asks_for_profit(condition) && (is_exploration_ = true);
+  }
+
   void note_freedoms(const Spelling& op) {
     if (op.is_inexact) freedoms_.insert({"inexact", "ninf", "nnan", "nsz"});
     for (const std::string_view condition : op.conditions) {
       if (condition == "many-comm-expr") continue;
+      if (note_profit(condition)) continue;
       if (condition != "nsz" && condition != "nnan" && condition != "ninf" && condition != "contract") {
         fail<Unsupported>("a rule matches values, and cannot ask '{}' of an instruction", condition);
       }
@@ -170,25 +184,47 @@ class Translation {
     }
   }
 
-  std::string expression(const PythonValue& value, bool is_pattern) {
-    if (value.kind == Kind::string) return variable(Spelling(value.text), is_pattern);
-    if (value.kind != Kind::tuple) return value.text;
+  // `width` and `lanes` are what the op above demands, if anything.
+  std::string expression(const PythonValue& value, bool is_pattern, std::string_view width, uint32_t lanes) {
+    if (value.kind != Kind::string && value.kind != Kind::tuple) return value.text;
+    Spelling spelling = value.kind == Kind::string ? Spelling(value.text) : op_of(value);
+    if (!width.empty() && !spelling.type.empty() && spelling.type != width)
+      fail<Unsupported>("'{}' must have {} bits here", spelling.name, width);
+    if (!width.empty()) spelling.type = width;
+    if (value.kind == Kind::tuple) return call(value, spelling, is_pattern, lanes);
+    // An op of NIR that needs fewer lanes than its operand has takes the first.
+    if (lanes != 0 && spelling.lanes.empty()) {
+      if (is_pattern) lanes_.emplace(spelling.name, lanes);
+      if (!is_pattern && lanes_[spelling.name] > lanes)
+        spelling.lanes = std::string_view("xyzw").substr(0, lanes);
+    }
+    return variable(spelling, is_pattern);
+  }
 
-    const Spelling spelling = op_of(value);
+  static size_t arity_of(std::string_view form) {
+    size_t arity = 0;
+    while (form.find(format("${}", arity)) != std::string_view::npos) ++arity;
+    return arity;
+  }
+
+  std::string call(const PythonValue& value, const Spelling& spelling, bool is_pattern, uint32_t lanes) {
     if (is_pattern) note_freedoms(spelling);
     const Is sort = sort_of(value.items[1]);
     has_open_logic_ |= sort == Is::open && (is_logic(spelling.name) || is_equation(spelling.name));
     const std::optional<NirOp> op =
         nir_op(spelling.name, sort == Is::boolean || (sort == Is::open && open_is_boolean_));
     if (!op) fail<Unsupported>("SPIR-V has no op for '{}'", spelling.name);
-    const std::string& form = is_pattern ? op->pattern : op->replacement;
-    if (form.empty()) fail<Unsupported>("SPIR-V has no op that '{}' could match", spelling.name);
-    const size_t arity = std::ranges::count(form, '$');
+    const size_t arity = arity_of(op->replacement);
     if (arity + 1 != value.items.size())
       fail<Unsupported>("'{}' takes {} operand{}", spelling.name, arity, arity == 1 ? "" : "s");
+    std::string form = is_pattern ? op->pattern : op->replacement;
+    if (form.empty() && value.items.back().kind == Kind::number)
+      form = nir_field_pattern(spelling.name, value.items.back().text);
+    if (form.empty()) fail<Unsupported>("SPIR-V has no op that '{}' could match", spelling.name);
 
-    const bool fits_type = spelling.type.empty() || form.find("@(") != std::string::npos ||
-                           form.find(format("@{}(", spelling.type)) != std::string::npos ||
+    const std::string_view head = std::string_view(form).substr(0, form.find('('));
+    const bool fits_type = spelling.type.empty() || head.ends_with('@') ||
+                           head.ends_with(format("@{}", spelling.type)) ||
                            (spelling.type == "bool" && nir_op_gives_boolean(spelling.name));
     if (!fits_type) fail<Unsupported>("'{}' gives no result of the type '{}'", spelling.name, spelling.type);
 
@@ -197,20 +233,27 @@ class Translation {
     std::string text;
     for (size_t i = 0; i < form.size(); ++i) {
       if (form[i] == '$') {
-        text += expression(value.items[form[++i] - '0' + 1], is_pattern);
+        const PythonValue& operand = value.items[form[++i] - '0' + 1];
+        const std::string width = form[i + 1] == ':' ? form.substr(i + 2, 2) : "";
+        i += width.empty() ? 0 : 3;
+        text += expression(operand, is_pattern, width,
+                           op->lanes != 0    ? op->lanes
+                           : op->is_lanewise ? lanes
+                                             : 0);
+        // NIR compares a literal's bits, so 0 is also a float.
+        if (op->takes_floats && operand.kind == Kind::number && operand.text == "0") text += ".0";
       } else if (form[i] != '@' || form[i + 1] != '(') {
         text += form[i];
       } else if (!spelling.type.empty()) {
         text += format("@{}", spelling.type);
       }
     }
-    if (is_pattern && !op->condition.empty()) {
+    if (is_pattern && op->lanes != 0) {
       const auto named =
           std::ranges::find(value.items.begin() + 1, value.items.end(), Kind::string, &PythonValue::kind);
       if (named == value.items.end())
         fail<Unsupported>("'{}' needs a variable among its operands", spelling.name);
-      conditions_.insert(
-          std::string(op->condition).replace(op->condition.find("$0"), 2, Spelling(named->text).name));
+      conditions_.insert(format("lanes({}) == {}", Spelling(named->text).name, op->lanes));
     }
     return text;
   }
@@ -237,8 +280,9 @@ class Translation {
   }
 
   std::string rules() {
-    const std::string pattern = expression(entry_.items[0], true);
-    const std::string replacement = expression(entry_.items[1], false);
+    const std::string pattern = expression(entry_.items[0], true, "", 0);
+    const bool is_scalar = nir_op(op_of(entry_.items[0]).name, false).value_or(NirOp()).lanes != 0;
+    const std::string replacement = expression(entry_.items[1], false, "", is_scalar ? 1 : 0);
     std::string text;
     for (const std::string_view guard :
          split(entry_.items.size() == 3 ? std::string_view(entry_.items[2].text) : "true", "||")) {
@@ -246,9 +290,12 @@ class Translation {
       // What a target asks for must not be simplified back.
       const bool is_lowering =
           std::ranges::any_of(options, [](const std::string& option) { return option[0] != '!'; });
-      text += format("{}entry: {} => {}{}{}{}", is_lowering ? "lower " : "", pattern, replacement,
-                     joined(" if ", conditions_, " && "), joined(" needs ", freedoms_, ", "),
-                     joined(" when ", options, ", "));
+      text += format("{}entry: {} => {}{}{}{}",
+                     is_exploration_ ? "explore "
+                     : is_lowering   ? "lower "
+                                     : "",
+                     pattern, replacement, joined(" if ", conditions_, " && "),
+                     joined(" needs ", freedoms_, ", "), joined(" when ", options, ", "));
       for (const std::string& stem : families_) text += format(" for {0}_ in n{0}, f{0}", stem);
       text += '\n';
     }
@@ -258,9 +305,10 @@ class Translation {
   const PythonValue& entry_;
   std::map<std::string_view, Is> variables_;
   std::map<const PythonValue*, Is> others_;
+  std::map<std::string_view, uint32_t> lanes_;  // Of the variables that a reduction reads.
   std::set<std::string_view> constants_;
   std::set<std::string> conditions_, freedoms_, families_;
-  bool has_learnt_ = false, has_open_logic_ = false, open_is_boolean_ = false;
+  bool has_learnt_ = false, has_open_logic_ = false, open_is_boolean_ = false, is_exploration_ = false;
 };
 // NOLINTEND(misc-no-recursion)
 
