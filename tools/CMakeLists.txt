@@ -10,6 +10,10 @@ target_link_libraries(tool_support PUBLIC satura_core)
 
 function(add_tool tool)
   file(GLOB sources CONFIGURE_DEPENDS ${tool}/*.cpp)
+  # A library that is loaded, or a sanitizer, may have its own idea of the heap, and Windows starts threads.
+  if(NOT SATURA_STATIC_TOOLS OR WIN32)
+    list(FILTER sources EXCLUDE REGEX "/small_blocks\\.cpp$")
+  endif()
   add_executable(${tool} ${sources})
   target_link_libraries(${tool} PRIVATE tool_support)
   set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "ir/handles.h"
 #include "support/small_vector.h"
 
@@ -10,6 +12,9 @@ namespace satura {
 // as long as the input likes.
 template <class Operands, class IsDone, class Visit>
 void post_order(Value root, Operands operands, IsDone is_done, Visit visit) {  // NOLINT(misc-no-recursion)
+  if (is_done(root)) return;
+  // Callers that go through a body in order find most operands done.
+  if (std::ranges::all_of(operands(root), is_done)) return void(visit(root));
   for (SmallVector<Value, 32> stack = {root}; !stack.empty();) {
     const Value value = stack.back();
     const size_t size = stack.size();

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <utility>
 #include <vector>
@@ -30,9 +31,19 @@ class Demand {
     return first(kNeeds, static_cast<size_t>(test), lanes);
   }
 
-  // Those with at least this need or test.
-  uint16_t lanes(Need need) const { return lanes_[static_cast<size_t>(need) - 1]; }
-  uint16_t lanes(Test test) const { return lanes_[kNeeds + static_cast<size_t>(test) - 1]; }
+  // What an operand gets, if this is the result's. Bits and tests pass through to it.
+  Demand of_operand(const OperandNeed& need) const {
+    Demand found = *this;
+    const uint16_t if_sign = lanes(Need::sign), if_relative = lanes(Need::relative);
+    for (const Need level : {Need::sign, Need::relative, Need::bits}) {
+      found.lanes_[static_cast<size_t>(level) - 1] =
+          need.if_absolute >= level ? kAllLanes
+                                    : (need.if_sign >= level ? if_sign : 0) |
+                                          (need.if_relative >= level ? if_relative : 0) | lanes(Need::bits);
+    }
+    return need.test == Test::none ? found : found | of(need.test);
+  }
+
   Need need() const { return static_cast<Need>(count(0, kNeeds)); }
   Test test() const { return static_cast<Test>(count(kNeeds, kTests)); }
 
@@ -54,6 +65,9 @@ class Demand {
  private:
   static constexpr size_t kNeeds = static_cast<size_t>(Need::bits), kTests = static_cast<size_t>(Test::kind);
 
+  // Those with at least this need.
+  uint16_t lanes(Need need) const { return lanes_[static_cast<size_t>(need) - 1]; }
+
   static Demand first(size_t start, size_t count, uint16_t lanes) {
     Demand demand;
     std::fill_n(demand.lanes_.begin() + start, count, lanes);
@@ -65,15 +79,6 @@ class Demand {
 
   std::array<uint16_t, kNeeds + kTests> lanes_{};
 };
-
-Demand demand_of_operand(const OperandNeed& need, const Demand& result) {
-  return Demand::of(need.if_absolute) | Demand::of(need.if_sign, result.lanes(Need::sign)) |
-         Demand::of(need.if_relative, result.lanes(Need::relative)) |
-         Demand::of(Need::bits, result.lanes(Need::bits)) | Demand::of(need.test) |
-         Demand::of(Test::bound, result.lanes(Test::bound)) |
-         Demand::of(Test::order, result.lanes(Test::order)) |
-         Demand::of(Test::kind, result.lanes(Test::kind));
-}
 
 struct Site {
   auto operator<=>(const Site&) const = default;
@@ -291,11 +296,14 @@ class Propagation {
     }
     const bool is_lanewise = has(inst.op, kLanewise);
     const Demand result = is_lanewise ? demand : demand.whole();
+    std::optional<Demand> wanted;
     for (size_t i = 0; i < inst.arg_count; ++i) {
       const Site operand{site.function, inst.arg(i)};
       if (type_of(operand).kind == TypeKind::pointer) raise(memory_behind(operand), result);
       if (!may_hold_floats(operand) || is_leaf(inst_at(operand).op)) continue;
-      raise(operand, demand_of_operand(function.needs.of_operand(inst, i), result));
+      // A sum needs the same of all its terms.
+      if (!wanted || !has(inst.op, kSums)) wanted = result.of_operand(function.needs.of_operand(inst, i));
+      raise(operand, *wanted);
     }
   }
 
