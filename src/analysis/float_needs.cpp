@@ -226,9 +226,13 @@ OperandNeed FloatNeeds::of_term(const Inst& sum) {
 
 // Values meet each other and round numbers exactly, as in `t >= 1.0`. Any other threshold is met only by
 // chance, and moves by no more than the value's error.
-OperandNeed FloatNeeds::of_compared(Value other) const {
+OperandNeed FloatNeeds::of_compared(Value value, Value other) const {
   const Sizes sizes = constant_sizes(other);
   const bool may_tie = !is_constant(other) || is_round(sizes.least) || is_round(sizes.most);
+  // A device need not round a root correctly, so `length(v) <= 3.0` ties only as `dot(v, v) <= 9.0` does.
+  const bool is_root = body_[value].op == Op::fsqrt || body_[value].op == Op::length;
+  if (may_tie && is_root && is_constant(other))
+    return {Need::relative, Need::relative, Need::relative, Test::order, true};
   const Need need = may_tie                                      ? Need::bits
                     : sizes.least < float_limit::kSmallestOffset ? Need::relative
                                                                  : Need::absolute;
@@ -306,7 +310,7 @@ OperandNeed FloatNeeds::by_op(const Inst& inst, size_t operand) {
     case Op::fle:
     case Op::fltu:
     case Op::fleu:
-    case Op::fstep: return of_compared(inst.arg(1 - operand));
+    case Op::fstep: return of_compared(inst.arg(operand), inst.arg(1 - operand));
     case Op::fatan2: return {Need::relative, Need::relative, Need::relative, Test::kind};
     default: return {.test = inst.op == Op::bitcast || has(inst.op, kKeepsNan) ? Test::kind : Test::none};
   }

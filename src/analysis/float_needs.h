@@ -27,6 +27,7 @@ enum class Test : uint8_t {
 struct OperandNeed {
   Need if_absolute = Need::bits, if_sign = Need::bits, if_relative = Need::bits;
   Test test = Test::none;
+  bool needs_bits_below = false;  // Of the operand's own operands.
 };
 
 class FloatNeeds {
@@ -72,7 +73,7 @@ class FloatNeeds {
 
   OperandNeed by_op(const Inst& inst, size_t operand);
   OperandNeed of_term(const Inst& sum);
-  OperandNeed of_compared(Value other) const;
+  OperandNeed of_compared(Value value, Value other) const;
   OperandNeed of_carried(const Inst& inst) const;
 
   const Module& module_;

@@ -296,14 +296,15 @@ class Propagation {
     }
     const bool is_lanewise = has(inst.op, kLanewise);
     const Demand result = is_lanewise ? demand : demand.whole();
-    std::optional<Demand> wanted;
+    std::optional<OperandNeed> need;
     for (size_t i = 0; i < inst.arg_count; ++i) {
       const Site operand{site.function, inst.arg(i)};
       if (type_of(operand).kind == TypeKind::pointer) raise(memory_behind(operand), result);
       if (!may_hold_floats(operand) || is_leaf(inst_at(operand).op)) continue;
       // A sum needs the same of all its terms.
-      if (!wanted || !has(inst.op, kSums)) wanted = result.of_operand(function.needs.of_operand(inst, i));
-      raise(operand, *wanted);
+      if (!need || !has(inst.op, kSums)) need = function.needs.of_operand(inst, i);
+      raise(operand, result.of_operand(*need));
+      if (need->needs_bits_below) raise_source(inst_at(operand).arg(0), Demand::of(Need::bits));
     }
   }
 

@@ -73,9 +73,11 @@ void set_tolerances(const RuleSyntax& syntax, Rule& rule) {
   const bool is_inexact = rule.needs.has_any(flag::kInexact);
   const bool rounds = is_inexact && rule.keeps != Keeps::bits;
   Flags tolerance = rounds ? flag::kMayRound : Flags();
+  // An inexact rule that promises nothing is a user's, and is held back only where the bits are needed.
+  const bool is_trusted = is_inexact && rule.keeps == Keeps::unstated;
+  if (rule.needs.has_any(flag::kFloatFreedoms - flag::kInexact) && !is_trusted) tolerance |= flag::kMayAssume;
   // Which alternative is taken depends on the code around it, and `Position` must not.
-  if (rule.needs.has_any(flag::kFloatFreedoms - flag::kInexact) || (is_exploration && !rounds))
-    tolerance |= flag::kMayAssume;
+  if (is_exploration && !rounds) tolerance |= flag::kMayAssume;
   if (is_inexact && is_exploration && has_new_partial_result(syntax)) tolerance |= flag::kMayRescale;
   rule.root_tolerance = rule.operand_tolerance = tolerance;
 

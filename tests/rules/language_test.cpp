@@ -96,6 +96,19 @@ TEST(RuleLanguage, PredicatesOfTheAnalyses) {
   }
 }
 
+TEST(RuleLanguage, AUsersInexactRuleFiresUnlessTheBitsAreNeeded) {
+  const auto after = [](std::string_view clause, std::string_view bound) {
+    return rewritten("test.rules",
+                     format("r: fle(fsqrt(a), b) => a <= b * fabs(b)  needs inexact, ninf  {}", clause),
+                     "%x: f32, %y: f32", format("%s = fsqrt %x [fast]; %r = fle %s, {} [fast]", bound))
+        .text;
+  };
+  EXPECT_THAT(after("", "3.0"), HasSubstr("fle %x, 9.0"));
+  EXPECT_THAT(after("", "%y"), HasSubstr("fsqrt"));
+  EXPECT_THAT(after("", "1e-30"), HasSubstr("fsqrt"));
+  EXPECT_THAT(after("keeps relative", "3.0"), HasSubstr("fsqrt"));
+}
+
 TEST(RuleLanguage, NeedsItsFreedomsOnEveryInstructionAndPassesOnWhatAllHad) {
   constexpr std::string_view kRule = "r: fneg(fsub(a, b)) => b - a needs nsz";
   EXPECT_THAT(
