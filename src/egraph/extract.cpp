@@ -182,7 +182,11 @@ class Extractor {
                (!moves_originals && node != root && graph_.is_original(node));
       };
       post_order(
-          root, [&](Value node) { return operands({node, trees[node]}); }, is_done,
+          root,
+          [&](Value node) {
+            return operands({node, trees[node]});
+          },
+          is_done,
           [&](Value node) {
             planted_[node] = epoch;
             ++visits_;

@@ -44,7 +44,9 @@ class Blocks {
     const std::span<const PythonToken> items(in + 2, tokens.begin() + static_cast<ptrdiff_t>(in[1].last));
     const bool is_sequence = in[1].text == "[" || std::ranges::count(items, ",", &PythonToken::text) > 0;
     return is_sequence && !items.empty() && tokens[in[1].last + 1].text == ":" &&
-           std::ranges::none_of(items, [](const PythonToken& t) { return is_one_of(t, {"for", "if", "*"}); });
+           std::ranges::none_of(items, [](const PythonToken& t) {
+             return is_one_of(t, {"for", "if", "*"});
+           });
   }
 
   std::vector<size_t> indents_;  // Of the heads of the open blocks.
@@ -112,8 +114,9 @@ class Scanner {
   void scan_statement() {
     size_t sign = 0;  // Of the last assignment.
     for (size_t at = 0; at < end(); at = after(at)) sign = is_assignment(tokens_[at]) ? at : sign;
-    const auto call = std::ranges::find_if(
-        tokens_, [](const PythonToken& t) { return is_one_of(t, {"append", "extend", "insert"}); });
+    const auto call = std::ranges::find_if(tokens_, [](const PythonToken& t) {
+      return is_one_of(t, {"append", "extend", "insert"});
+    });
     const auto method = static_cast<size_t>(call - tokens_.begin());
     const bool adds_by_call = method >= 2 && text(method - 1) == "." && text(method + 1) == "(";
     is_assigned_ = sign > 0;
