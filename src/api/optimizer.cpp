@@ -52,15 +52,12 @@ ChosenRules choose_rules(const Options& options) {
 }
 
 // What was asked for that changes a module's meaning, or what can consume it. Empty if the input would do.
-std::string_view required_work(const Options& options, const SpecConstants& constants,
-                               const Rulebook& rules) {
+std::string_view required_work(const Options& options, const SpecConstants& constants) {
   if (!constants.settings.empty() || constants.freezes_all)
     return "set or freeze the specialization constants";
   if (options.legalize_hlsl) return "legalize the module";
   if (options.out_of_ssa) return "leave SSA form";
   if (options.trim_capabilities) return "trim the capabilities";
-  if (options.level > Level::none && rules.tables().has_any(RuleKind::lowering))
-    return "apply the lowering rules";
   return "";
 }
 
@@ -85,7 +82,7 @@ Result run(std::span<const uint32_t> words, const Options& options, SpecConstant
     result.words = module != nullptr ? transform(Module(*module), options, constants, rules.rulebook())
                                      : transform(words, options, constants, rules.rulebook());
   } catch (const Unsupported& error) {
-    return pass_through(words, options, required_work(options, constants, rules.rulebook()), error.what());
+    return pass_through(words, options, required_work(options, constants), error.what());
   }
   result.warnings = rules.warnings();
   rules.report_counts(result);

@@ -135,12 +135,13 @@ TEST_F(Safety, WorkThatMustBeDoneFailsOnAModuleThatCannotBeRead) {
   newer[1] = 0x10700;
   put("new/x.spv", newer);
   for (const std::string flag : {"--specialize 0=7", "--freeze-spec-const", "--legalize-hlsl", "--out-of-ssa",
-                                 "--trim-capabilities", "--option lower_idiv"}) {
+                                 "--trim-capabilities"}) {
     expect_refusal("satura-opt new/x.spv -o out.spv " + flag, "error: cannot ");
     expect_refusal("satura batch new -o out " + flag, "error: new/x.spv: cannot ");
   }
   EXPECT_FALSE(exists("out.spv") || exists("out/x.spv"));
-  EXPECT_THAT(shell("satura-opt new/x.spv -o out.spv -O --exact").err, HasSubstr("left unchanged"));
+  EXPECT_THAT(shell("satura-opt new/x.spv -o out.spv -O --exact --option lower_idiv").err,
+              HasSubstr("left unchanged"));
   EXPECT_TRUE(exists("out.spv"));
 
   const PreparedModule prepared(newer);
