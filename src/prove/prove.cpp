@@ -29,7 +29,7 @@ class Prover {
   // warning.
   Finding prove(const Rule& rule) {
     if (!rule.is_from_nir) return prove(rule, Dialect::spirv);
-    const Finding in_nir = prove(rule, Dialect::nir);
+    Finding in_nir = prove(rule, Dialect::nir);
     if (in_nir.verdict >= Verdict::unknown) return in_nir;
     const Finding in_spirv = prove(rule, Dialect::spirv);
     if (in_spirv.verdict < Verdict::unknown) return {in_nir.verdict, warning_of_nans(rule)};

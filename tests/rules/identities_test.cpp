@@ -170,6 +170,7 @@ class Moves : public testing::Test, protected Scratch {
 
 TEST_F(Moves, EverySwizzleKeepsItsDefinedLanes) {
   std::vector<std::pair<Value, uint32_t>> lanes;
+  lanes.reserve(scalars.size() + 3 * vectors.size());
   for (const Value source : scalars) lanes.emplace_back(source, 0);
   for (const Value source : vectors) lanes.insert(lanes.end(), {{source, 0}, {source, 1}, {source, 2}});
   for (size_t count = 1, total = lanes.size(); count <= 3; ++count, total *= lanes.size()) {

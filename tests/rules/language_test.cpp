@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "rules/rule_set.h"
+#include "support/format.h"
 #include "tests/rules/rewritten.h"
 
 namespace satura::test {
