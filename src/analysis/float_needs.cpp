@@ -203,11 +203,8 @@ bool FloatNeeds::may_reorder(const Inst& sum, Need need) {
 Flags FloatNeeds::tolerance(const Inst& inst, Need need, Test test) {
   // An op such as a division or a root makes a NaN of ordinary numbers.
   const bool has_domain = has(inst.op, kApproximate) && !has(inst.op, kSums) && inst.op != Op::length;
-  const bool is_probe =
-      (inst.op == Op::fsub && inst.arg(0) == inst.arg(1)) ||
-      (inst.op == Op::fmul && is_constant(inst.arg(1)) && constant_sizes(inst.arg(1)).most == 0);
-  const Test least_that_tells = has_domain ? Test::bound : is_probe ? Test::order : Test::kind;
-  Flags flags = test < least_that_tells ? flag::kMayAssume : Flags();
+  Flags flags = test < (has_domain ? Test::bound : Test::kind) ? flag::kMayAssume : Flags();
+  if (test == Test::none) flags |= flag::kMayForget;
   if (is_in_range(inst)) flags |= flag::kMayRescale;
   if (need == Need::bits || has_large_offset(inst)) return flags;
   const bool may_cancel = has(inst.op, kSums)
@@ -290,8 +287,9 @@ OperandNeed FloatNeeds::by_op(const Inst& inst, size_t operand) {
     case Op::fdiv: return operand == 0 ? kLinear : kWellConditioned;
     case Op::fsqrt: return kRoot;
     case Op::fpow: return has_constant_of_at_least(float_limit::kLeastGamma) ? kRoot : kWellConditioned;
+    // That of a scalar is its sign.
+    case Op::normalize: return module_.types[inst.type].lanes == 1 ? kBits : kWellConditioned;
     case Op::frsqrt:
-    case Op::normalize:
     case Op::fexp:
     case Op::fexp2:
     case Op::ldexp:

@@ -31,8 +31,10 @@ constexpr Flags kMayAssume{1 << 16};   // No user tests for NaN, infinity or the
 constexpr Flags kMayRound{1 << 17};    // No user needs its last bits.
 constexpr Flags kMayCancel{1 << 18};   // An error that is small beside the terms of its sums does no harm.
 constexpr Flags kMayRescale{1 << 19};  // Other partial results of its operands will stay in range.
+constexpr Flags kMayForget{
+    1 << 20};  // No user compares or bounds it, so none sees if an operand's NaN is lost.
 
-constexpr Flags kTolerances = kMayAssume | kMayRound | kMayCancel | kMayRescale;
+constexpr Flags kTolerances = kMayAssume | kMayRound | kMayCancel | kMayRescale | kMayForget;
 constexpr Flags kInexact = kReciprocal | kContract | kReassociate | kTransform;
 constexpr Flags kFloatFreedoms = kNoNan | kNoInf | kNoSignedZero | kInexact;
 constexpr Flags kNoWrap = kNoSignedWrap | kNoUnsignedWrap;

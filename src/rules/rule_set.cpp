@@ -68,6 +68,31 @@ bool has_new_partial_result(const RuleSyntax& syntax) {
   });
 }
 
+// Whether a NaN that the pattern passes on may not reach the replacement's result, as in `a - a` to `0.0`.
+bool may_lose_nan(const RuleSyntax& syntax) {
+  const Rule& rule = syntax.rule;
+  const Term& root = syntax.terms[0].term;
+  const bool catches = has(root.op, kCompares) || (has(root.op, kBounded) && root.arity > 1);
+  if (catches || !rule.needs.has_any(flag::kNoNan | flag::kNoInf)) return false;
+  uint32_t lost = 0;
+  for (size_t i = 0; i < rule.pattern_size; ++i)
+    lost |= syntax.terms[i].term.kind == Term::Kind::variable ? 1U << i : 0;
+  for (std::vector<uint8_t> work{rule.replacement}; !work.empty();) {
+    const uint8_t index = work.back();
+    const Term& term = syntax.terms[index].term;
+    work.pop_back();
+    if (term.kind == Term::Kind::variable) lost &= ~(1U << index);
+    if (term.kind == Term::Kind::bound) work.push_back(term.args[0]);
+    const bool picks =
+        index >= rule.pattern_size && (term.kind == Term::Kind::selection || term.op == Op::select);
+    const std::span<const uint8_t> passed = term.operands().first(!picks                  ? term.arity
+                                                                  : term.op == Op::select ? 1
+                                                                                          : 0);
+    work.insert(work.end(), passed.begin(), passed.end());
+  }
+  return lost != 0;
+}
+
 void set_tolerances(const RuleSyntax& syntax, Rule& rule) {
   const bool is_exploration = rule.kind == RuleKind::exploration;
   const bool is_inexact = rule.needs.has_any(flag::kInexact);
@@ -80,6 +105,7 @@ void set_tolerances(const RuleSyntax& syntax, Rule& rule) {
   if (is_exploration && !rounds) tolerance |= flag::kMayAssume;
   if (is_inexact && is_exploration && has_new_partial_result(syntax)) tolerance |= flag::kMayRescale;
   rule.root_tolerance = rule.operand_tolerance = tolerance;
+  if (!is_trusted && may_lose_nan(syntax)) rule.root_tolerance |= flag::kMayForget;
 
   const bool is_sum = has(syntax.terms[0].term.op, kSums);
   if (rule.keeps == Keeps::absolute_error) {

@@ -13,6 +13,10 @@ bool InstructionSet::matches(const Inst& wanted, Value value) const {
   const Inst& inst = body_[value];
   if (inst.op != wanted.op || inst.type != wanted.type || inst.imm != wanted.imm) return false;
   if (sharing_ == Sharing::equal_flags && inst.flags != wanted.flags) return false;
+  // A guard such as `1.0 + x == 1.0` must see as few bits as what it guards.
+  if (inst.flags.has(flag::kRelaxed) != wanted.flags.has(flag::kRelaxed) && is_arithmetic(inst.op) &&
+      computes_with_floats(inst.op))
+    return false;
   if (std::ranges::equal(inst.args(), wanted.args())) return true;
   return has(inst.op, kCommutative) && inst.arg(0) == wanted.arg(1) && inst.arg(1) == wanted.arg(0) &&
          std::ranges::equal(inst.args().subspan(2), wanted.args().subspan(2));

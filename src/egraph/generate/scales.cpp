@@ -39,6 +39,8 @@ class Peeler {
       case Op::fmul:
       case Op::fdiv: result = peel_product(vector); break;
       case Op::normalize:
+        // Where the square overflows, the length would be infinity times zero.
+        if (is_squared_) break;
         result = {inst.arg(0), maker_.apply(Op::frsqrt, {maker_.apply(Op::dot, {inst.arg(0), inst.arg(0)})})};
         break;
       case Op::fneg:
