@@ -203,7 +203,11 @@ bool FloatNeeds::may_reorder(const Inst& sum, Need need) {
 Flags FloatNeeds::tolerance(const Inst& inst, Need need, Test test) {
   // An op such as a division or a root makes a NaN of ordinary numbers.
   const bool has_domain = has(inst.op, kApproximate) && !has(inst.op, kSums) && inst.op != Op::length;
-  Flags flags = test < (has_domain ? Test::bound : Test::kind) ? flag::kMayAssume : Flags();
+  const bool is_probe =
+      (inst.op == Op::fsub && inst.arg(0) == inst.arg(1)) ||
+      (inst.op == Op::fmul && is_constant(inst.arg(1)) && constant_sizes(inst.arg(1)).most == 0);
+  const Test least_that_tells = has_domain ? Test::bound : is_probe ? Test::order : Test::kind;
+  Flags flags = test < least_that_tells ? flag::kMayAssume : Flags();
   if (test == Test::none) flags |= flag::kMayForget;
   if (is_in_range(inst)) flags |= flag::kMayRescale;
   if (need == Need::bits || has_large_offset(inst)) return flags;
