@@ -1,5 +1,5 @@
 # Each target installs what it needs and then calls CMake. CMAKE_FLAGS adds to CMake's arguments.
-.PHONY: all demo test test-ports package windows prove pages sanitize figures speed fuzz soak lint format clean
+.PHONY: all demo test test-ports test-compilers package windows wheel prove pages sanitize figures speed fuzz soak lint format clean
 .NOTPARALLEL:
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -14,9 +14,10 @@ export SHADERS
 LEVEL ?= -O
 
 # The Khronos files are looked up afresh, since set-up may have just installed newer ones.
-configure = cmake -S . --log-level=WARNING -U SPIRV_HEADERS_DIR -U 'SATURA_SPIRV_*' -U SATURA_GLSLANG \
+configure = cmake -S . --log-level=WARNING -U 'SATURA_SPIRV_*' -U SATURA_GLSLANG \
   -DSATURA_KHRONOS_DIR="$$PWD/.deps/khronos" $(CMAKE_FLAGS)
-build_tools = $(configure) -B build && cmake --build build -j $(JOBS) --target satura-opt satura
+build_tools = $(configure) -B build && cmake --build build -j $(JOBS) --target satura_products
+python_tools = export PATH="$$PWD/.deps/python/bin:$$PATH";
 
 all:
 	@scripts/setup build
@@ -29,17 +30,21 @@ demo:
 
 test:
 	@scripts/setup test
-	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
+	@$(configure) -B build -DSATURA_BUILD_TESTS=ON -DSATURA_BUILD_SHARED=ON
 	@cmake --build build -j $(JOBS)
 	@ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
 
-# Builds twice more: with Clang from a git URL, and for Windows.
+# PORTS chooses among the scripts of tests/ports.
 test-ports:
 	@scripts/setup ports
-	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
-	@cmake --build build -j $(JOBS) --target satura-opt
-	@tests/package/fetched build
-	@tests/package/windows build
+	@$(build_tools)
+	@JOBS=$(JOBS) tests/ports/run $(PORTS)
+
+# What CI has time for.
+test-compilers:
+	@scripts/setup compilers
+	@$(build_tools)
+	@JOBS=$(JOBS) tests/ports/run syntax
 
 package:
 	@scripts/setup package
@@ -48,11 +53,14 @@ package:
 
 windows:
 	@scripts/setup windows
-	@$(configure) -B build
-	@cmake --build build -j $(JOBS) --target generate_grammar generate_rules
-	@$(configure) -B build-windows -DCMAKE_TOOLCHAIN_FILE=cmake/mingw.cmake -DSATURA_HOST_BUILD="$$PWD/build" \
-	  -DSATURA_BUILD_COMMANDS=OFF -DSATURA_BUILD_PROVER=OFF
-	@cmake --build build-windows -j $(JOBS) --target satura-opt
+	@$(configure) -B build-windows -DCMAKE_TOOLCHAIN_FILE=cmake/mingw.cmake -DSATURA_BUILD_SHARED=ON
+	@cmake --build build-windows -j $(JOBS) --target package
+
+wheel:
+	@scripts/setup wheel
+	@$(python_tools) CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) \
+	  python3 -m build --wheel $$([ ! -d .deps/python ] || echo --no-isolation) --outdir build-wheel -Cbuild-dir=build-wheel \
+	  -Ccmake.define.SATURA_KHRONOS_DIR="$$PWD/.deps/khronos"
 
 prove: all
 	@build/satura prove
@@ -115,6 +123,7 @@ fuzz:
 lint:
 	@scripts/setup lint
 	@clang-format --dry-run --Werror $(SOURCES)
+	@$(python_tools) ruff format --check -q && ruff check -q && mypy
 	@$(configure) -B build-lint -DSATURA_BUILD_TESTS=ON -DSATURA_BUILD_BENCHMARKS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 	@cmake --build build-lint -j $(JOBS) --target satura_tables
 	@printf '%s\n' $(filter %.cpp,$(SOURCES)) | PATH="$$PWD/.deps/tidy/bin:$$PATH" xargs -P $(JOBS) -n 1 clang-tidy -p build-lint --quiet
@@ -122,6 +131,7 @@ lint:
 format:
 	@scripts/setup lint
 	@clang-format -i $(SOURCES)
+	@$(python_tools) ruff format -q
 
 clean:
 	rm -rf build build-*

@@ -4,12 +4,10 @@ list(FILTER sources EXCLUDE REGEX "/src/([^/]+/generator|prove)/[^/]+$")
 
 add_library(satura_core STATIC ${sources})
 target_include_directories(satura_core PUBLIC . ../include ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(satura_core SYSTEM PUBLIC ${SPIRV_HEADERS_DIR} ${Boost_INCLUDE_DIRS}
-                           $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
-set_source_files_properties(api/optimizer.cpp api/c_api.cpp PROPERTIES
-                            COMPILE_DEFINITIONS SATURA_VERSION="${PROJECT_VERSION}")
+target_include_directories(satura_core SYSTEM PUBLIC ${spirv_includes} ${fmt_includes} ${boost_includes})
+file(CONFIGURE OUTPUT version.inc CONTENT "constexpr const char* kVersion = \"${PROJECT_VERSION}\";\n")
 
-# A folder's own file adds its generator. It is included, not entered, because generated sources must be
+# A folder's own file adds what is generated. It is included, not entered, because generated sources must be
 # declared in the same directory scope as the library. Its folder is CMAKE_CURRENT_LIST_DIR.
 file(GLOB folder_lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS folder_lists)

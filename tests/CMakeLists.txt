@@ -4,9 +4,6 @@ find_program(SATURA_SPIRV_DIS spirv-dis HINTS ${SATURA_KHRONOS_DIR}/bin REQUIRED
 find_program(SATURA_SPIRV_VAL spirv-val HINTS ${SATURA_KHRONOS_DIR}/bin REQUIRED)
 find_program(SATURA_GLSLANG glslangValidator HINTS ${SATURA_KHRONOS_DIR}/bin REQUIRED)
 
-# Test code gains nothing from optimization, and GoogleTest's macros are slow to optimize.
-set(quick_to_compile -O0)
-
 # Headers are included as "tests/support/NAME.h".
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 list(FILTER support_sources EXCLUDE REGEX "_test\\.cpp$")

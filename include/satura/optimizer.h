@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "satura/export.h"
+
 namespace satura {
 
 enum class Level {
@@ -97,7 +99,7 @@ struct Result {
 };
 
 // Takes either byte order, and writes the host's. Safe to call from several threads at once.
-Result optimize(std::span<const uint32_t> words, const Options& options = {}) noexcept;
+SATURA_API Result optimize(std::span<const uint32_t> words, const Options& options = {}) noexcept;
 
 struct ParsedFlags {
   Options options;
@@ -105,7 +107,7 @@ struct ParsedFlags {
 };
 
 // Takes the flags of satura-opt, except those that name files or print.
-ParsedFlags parse_flags(std::span<const std::string> flags) noexcept;
+SATURA_API ParsedFlags parse_flags(std::span<const std::string> flags) noexcept;
 
 // Laid out like VkSpecializationMapEntry.
 struct SpecializationEntry {
@@ -117,15 +119,17 @@ struct SpecializationEntry {
 // A module that has been optimized as far as it can be without the values of its specialization constants.
 class PreparedModule {
  public:
-  explicit PreparedModule(std::span<const uint32_t> words, const Options& options = {}) noexcept;
+  SATURA_API explicit PreparedModule(std::span<const uint32_t> words, const Options& options = {}) noexcept;
 
   // Of preparing it. `specialize` repeats a failure, and passes on a module that was left unchanged.
   const Result& result() const noexcept { return prepared_; }
 
   // Takes the two arrays of a VkSpecializationInfo. The constants that they list become plain ones, and what
   // that makes dead goes; the others stay as they are. Safe to call from several threads at once.
-  Result specialize(std::span<const SpecializationEntry> entries,
-                    std::span<const std::byte> data) const noexcept;
+  SATURA_API Result specialize(std::span<const SpecializationEntry> entries,
+                               std::span<const std::byte> data) const noexcept;
+  // The same, with values that are checked against the constants' types.
+  SATURA_API Result specialize(std::span<const ConstantValue> values) const noexcept;
 
  private:
   struct Code;
@@ -136,6 +140,6 @@ class PreparedModule {
 };
 
 // satura's version, and that of the SPIR-V grammar it was built with.
-std::string version();
+SATURA_API std::string version();
 
 }  // namespace satura

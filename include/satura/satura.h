@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "satura/export.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -32,30 +34,37 @@ typedef struct satura_specialization_entry {
 /* NOLINTEND(modernize-use-using) */
 
 /* The flags are those of satura-opt, such as "-O", except those that name files or print. */
-satura_result* satura_optimize(const uint32_t* words, size_t word_count, const char* const* flags,
-                               size_t flag_count);
+SATURA_API satura_result* satura_optimize(const uint32_t* words, size_t word_count, const char* const* flags,
+                                          size_t flag_count);
 
 /* What these return lives as long as the result. */
-satura_status satura_result_status(const satura_result* result);
+SATURA_API satura_status satura_result_status(const satura_result* result);
 /* Null if there is no module. */
-const uint32_t* satura_result_words(const satura_result* result);
-size_t satura_result_word_count(const satura_result* result);
+SATURA_API const uint32_t* satura_result_words(const satura_result* result);
+SATURA_API size_t satura_result_word_count(const satura_result* result);
 /* The cause, for every status but SATURA_OPTIMIZED. Never null. */
-const char* satura_result_message(const satura_result* result);
+SATURA_API const char* satura_result_message(const satura_result* result);
 /* Null past the last one. */
-const char* satura_result_warning(const satura_result* result, size_t index);
-void satura_result_destroy(satura_result* result);
+SATURA_API const char* satura_result_warning(const satura_result* result, size_t index);
+SATURA_API void satura_result_destroy(satura_result* result);
 
 /* Optimizes a module as far as it can be without the values of its specialization constants. */
-satura_prepared* satura_prepare(const uint32_t* words, size_t word_count, const char* const* flags,
-                                size_t flag_count);
+SATURA_API satura_prepared* satura_prepare(const uint32_t* words, size_t word_count, const char* const* flags,
+                                           size_t flag_count);
+/* The module before it is specialized, or why there is none. It lives as long as `prepared`. */
+SATURA_API const satura_result* satura_prepared_result(const satura_prepared* prepared);
 /* Takes the two arrays of a VkSpecializationInfo. Repeats a failure of satura_prepare. */
-satura_result* satura_specialize(const satura_prepared* prepared, const satura_specialization_entry* entries,
-                                 size_t entry_count, const void* data, size_t data_size);
-void satura_prepared_destroy(satura_prepared* prepared);
+SATURA_API satura_result* satura_specialize(const satura_prepared* prepared,
+                                            const satura_specialization_entry* entries, size_t entry_count,
+                                            const void* data, size_t data_size);
+/* The same, with values that are checked against the constants' types: "true", "-3", "0x10" or "0.5". */
+SATURA_API satura_result* satura_specialize_text(const satura_prepared* prepared,
+                                                 const uint32_t* constant_ids, const char* const* values,
+                                                 size_t count);
+SATURA_API void satura_prepared_destroy(satura_prepared* prepared);
 
 /* Such as "0.1.0". */
-const char* satura_version(void);
+SATURA_API const char* satura_version(void);
 
 #ifdef __cplusplus
 }

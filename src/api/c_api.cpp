@@ -10,11 +10,13 @@ struct satura_result {
 };
 
 struct satura_prepared {
-  satura::Result failure;  // If there is no module.
-  std::optional<satura::PreparedModule> module;
+  satura_result first;
+  std::optional<satura::PreparedModule> module;  // None if the flags are wrong.
 };
 
 namespace {
+
+#include "version.inc"
 
 using satura::Status;
 
@@ -31,9 +33,12 @@ std::span<const Element> view(const Element* first, size_t count) {
   return {first, first != nullptr ? count : 0};
 }
 
+bool has_null(const char* const* texts, size_t count) {
+  return count > 0 && (texts == nullptr || std::count(texts, texts + count, nullptr) > 0);
+}
+
 satura::ParsedFlags parse(const char* const* flags, size_t count) {
-  if (count > 0 && (flags == nullptr || std::count(flags, flags + count, nullptr) > 0))
-    return {.error = "a flag is null"};
+  if (has_null(flags, count)) return {.error = "a flag is null"};
   return satura::parse_flags(std::vector<std::string>(flags, flags + count));
 }
 
@@ -74,16 +79,21 @@ void satura_result_destroy(satura_result* result) { delete result; }
 satura_prepared* satura_prepare(const uint32_t* words, size_t word_count, const char* const* flags,
                                 size_t flag_count) try {
   const satura::ParsedFlags parsed = parse(flags, flag_count);
-  if (!parsed.error.empty()) return new satura_prepared{{Status::invalid_options, parsed.error}};
-  return new satura_prepared{.module = satura::PreparedModule(view(words, word_count), parsed.options)};
+  if (!parsed.error.empty()) return new satura_prepared{{{Status::invalid_options, parsed.error}}};
+  satura::PreparedModule module(view(words, word_count), parsed.options);
+  return new satura_prepared{{module.result()}, std::move(module)};
 } catch (const std::bad_alloc&) {
   return nullptr;
+}
+
+const satura_result* satura_prepared_result(const satura_prepared* prepared) {
+  return prepared != nullptr ? &prepared->first : nullptr;
 }
 
 satura_result* satura_specialize(const satura_prepared* prepared, const satura_specialization_entry* entries,
                                  size_t entry_count, const void* data, size_t data_size) try {
   if (prepared == nullptr) return nullptr;
-  if (!prepared->module) return new satura_result{prepared->failure};
+  if (!prepared->module) return new satura_result(prepared->first);
   std::vector<satura::SpecializationEntry> own;
   for (const satura_specialization_entry& entry : view(entries, entry_count))
     own.push_back({entry.constant_id, entry.offset, entry.size});
@@ -93,6 +103,19 @@ satura_result* satura_specialize(const satura_prepared* prepared, const satura_s
   return nullptr;
 }
 
+satura_result* satura_specialize_text(const satura_prepared* prepared, const uint32_t* constant_ids,
+                                      const char* const* values, size_t count) try {
+  if (prepared == nullptr) return nullptr;
+  if (!prepared->module) return new satura_result(prepared->first);
+  if (has_null(values, count) || (count > 0 && constant_ids == nullptr))
+    return new satura_result{{Status::invalid_options, "a constant or its value is null"}};
+  std::vector<satura::ConstantValue> own(count);
+  for (size_t i = 0; i < count; ++i) own[i] = {constant_ids[i], values[i]};
+  return new satura_result{prepared->module->specialize(own)};
+} catch (const std::bad_alloc&) {
+  return nullptr;
+}
+
 void satura_prepared_destroy(satura_prepared* prepared) { delete prepared; }
 
-const char* satura_version() { return SATURA_VERSION; }
+const char* satura_version() { return kVersion; }

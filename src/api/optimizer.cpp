@@ -15,6 +15,8 @@
 namespace satura {
 namespace {
 
+#include "version.inc"
+
 template <class Work>
 Result catching_errors(Work work) {
   try {
@@ -89,17 +91,29 @@ Result run(std::span<const uint32_t> words, const Options& options, SpecConstant
   return result;
 }
 
+void warn_of_unused(const SpecConstants& constants, Result& result) {
+  for (const auto& [id, setting] : constants.settings) {
+    // Builds give one list of defaults to all their shaders.
+    if (!setting.is_used && setting.freezes && result.status == Status::optimized)
+      result.warnings.push_back(format("the module has no specialization constant {}", id));
+  }
+}
+
+// `module` is as for `run`.
+Result run_prepared(const Result& prepared, const Options& options, SpecConstants& constants,
+                    const Module* module) {
+  if (prepared.status == Status::unchanged && !constants.settings.empty())
+    fail<InvalidOptions>("cannot set or freeze the specialization constants: {}", prepared.message);
+  return prepared.status == Status::optimized ? run(prepared.words, options, constants, module) : prepared;
+}
+
 }  // namespace
 
 Result optimize(std::span<const uint32_t> words, const Options& options) noexcept {
   return guarded([&] {
     SpecConstants constants = chosen_constants(options);
     Result result = run(words, options, constants);
-    for (const auto& [id, setting] : constants.settings) {
-      // Builds give one list of defaults to all their shaders.
-      if (!setting.is_used && setting.freezes && result.status == Status::optimized)
-        result.warnings.push_back(format("the module has no specialization constant {}", id));
-    }
+    warn_of_unused(constants, result);
     return result;
   });
 }
@@ -131,9 +145,7 @@ PreparedModule::PreparedModule(std::span<const uint32_t> words, const Options& o
 Result PreparedModule::specialize(std::span<const SpecializationEntry> entries,
                                   std::span<const std::byte> data) const noexcept {
   return guarded([&]() -> Result {
-    if (prepared_.status == Status::unchanged && !entries.empty())
-      fail<InvalidOptions>("cannot set or freeze the specialization constants: {}", prepared_.message);
-    if (prepared_.status != Status::optimized) return prepared_;
+    if (!prepared_.ok()) return prepared_;
     SpecConstants constants;
     for (const SpecializationEntry& entry : entries) {
       if (entry.offset > data.size() || entry.size > data.size() - entry.offset)
@@ -141,10 +153,20 @@ Result PreparedModule::specialize(std::span<const SpecializationEntry> entries,
                              entry.constant_id);
       constants.settings[entry.constant_id] = {data.subspan(entry.offset, entry.size)};
     }
-    return run(prepared_.words, options_, constants, code_ ? &code_->module : nullptr);
+    return run_prepared(prepared_, options_, constants, code_ ? &code_->module : nullptr);
   });
 }
 
-std::string version() { return format("{} (SPIR-V grammar {})", SATURA_VERSION, grammar::version()); }
+Result PreparedModule::specialize(std::span<const ConstantValue> values) const noexcept {
+  return guarded([&] {
+    const Options given{.specialize = {values.begin(), values.end()}};
+    SpecConstants constants = chosen_constants(given);
+    Result result = run_prepared(prepared_, options_, constants, code_ ? &code_->module : nullptr);
+    warn_of_unused(constants, result);
+    return result;
+  });
+}
+
+std::string version() { return format("{} (SPIR-V grammar {})", kVersion, grammar::version()); }
 
 }  // namespace satura

@@ -1,9 +1,9 @@
 #include "api/target_env.h"
 
 #include <algorithm>
-#include <boost/endian/conversion.hpp>
 
 #include "ir/spirv_names.h"
+#include "support/bits.h"
 #include "support/error.h"
 #include "support/invalid_options.h"
 
@@ -54,8 +54,8 @@ void check_target_env(std::string_view name, std::span<const uint32_t> words) {
         name);
   }
   if (words.size() < 2) return;
-  const bool is_swapped = words[0] == boost::endian::endian_reverse(spv::MagicNumber);
-  const uint32_t version = is_swapped ? boost::endian::endian_reverse(words[1]) : words[1];
+  const bool is_swapped = words[0] == byte_swap(spv::MagicNumber);
+  const uint32_t version = is_swapped ? byte_swap(words[1]) : words[1];
   if ((is_swapped || words[0] == spv::MagicNumber) && version > (0x10000 | known->minor << 8)) {
     fail("the module is SPIR-V {}.{}, and {} takes 1.{} at most", version >> 16, (version >> 8) & 0xff, name,
          known->minor);

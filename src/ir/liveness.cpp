@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/compiler.h"
+
 namespace satura {
 namespace {
 
@@ -80,7 +82,7 @@ class Marker {
     if (owner && live_[sweep_] != 0) live_[owner] = kAllLanes;
   }
 
-  [[gnu::noinline]] void follow_control(const Inst& inst) {
+  SATURA_NOINLINE void follow_control(const Inst& inst) {
     enter(inst);
     if (live_[sweep_] != 0) visit(sweep_);
     while (!work_.empty()) {
@@ -143,7 +145,7 @@ class Marker {
   }
 
   template <class Mark>
-  [[gnu::always_inline]] void mark_args(const Inst& inst, uint16_t lanes, Mark mark_arg) const {
+  SATURA_ALWAYS_INLINE void mark_args(const Inst& inst, uint16_t lanes, Mark mark_arg) const {
     if (follows_lanes_ && inst.op == Op::swizzle) {
       for (size_t i = 0; i < inst.arg_count; ++i) {
         if ((lanes >> i & 1) != 0) mark_arg(inst.arg(i), static_cast<uint16_t>(1U << inst.lanes()[i]));

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "ir/type_name.h"
+#include "support/compiler.h"
 #include "support/error.h"
 
 namespace satura {
@@ -108,7 +109,7 @@ class TypeChecker {
   }
 
   // Blames one operand if another type in its place would mend the instruction.
-  [[noreturn, gnu::cold]] void explain_arithmetic(std::span<Type> operands) const {
+  [[noreturn]] SATURA_COLD void explain_arithmetic(std::span<Type> operands) const {
     for (size_t i = operands.size(); i-- > 0;) {
       for (size_t source = 0; source <= operands.size(); ++source) {
         operands[i] = source == 0 ? inst_.type : arg(source - 1);

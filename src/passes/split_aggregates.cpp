@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <boost/pending/disjoint_sets.hpp>
 #include <vector>
 
 #include "ir/cloner.h"
 #include "ir/liveness.h"
+#include "support/disjoint_sets.h"
 
 namespace satura {
 namespace {
@@ -54,12 +54,12 @@ Table<Value, uint8_t> choose(const Module& module, const Body& body) {
     return is_link(receiver) && body[arg].type == body[receiver].type;
   };
 
-  boost::disjoint_sets_with_storage<> sets(body.size());
+  DisjointSets sets(body.size());
   for_each_use([&](Value arg, Value receiver) {
-    if (is_link(arg) && takes_over(arg, receiver)) sets.union_set(arg.index, receiver.index);
+    if (is_link(arg) && takes_over(arg, receiver)) sets.unite(arg.index, receiver.index);
   });
   std::vector<Web> webs(body.size());
-  const auto web_of = [&](Value value) -> Web& { return webs[sets.find_set(value.index)]; };
+  const auto web_of = [&](Value value) -> Web& { return webs[sets.find(value.index)]; };
   for_each_use([&](Value arg, Value receiver) {
     const Op op = body[arg].op;
     if (takes_over(arg, receiver)) {

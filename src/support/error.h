@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "support/compiler.h"
 #include "support/format.h"
 
 namespace satura {
@@ -25,7 +26,7 @@ struct InternalError : std::runtime_error {
 
 // By value, so that a caller can keep its variables in registers.
 template <class Error = InvalidInput, class... Args>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(fmt::format_string<Args...> pattern, Args... args) {
+[[noreturn]] SATURA_COLD SATURA_NOINLINE void fail(fmt::format_string<Args...> pattern, Args... args) {
   throw Error(satura::format(pattern, std::move(args)...));
 }
 

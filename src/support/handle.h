@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "support/compiler.h"
+
 namespace satura {
 
 // A default handle names nothing and tests false.
@@ -69,7 +71,7 @@ class Table {
   bool is_full() const { return items_.size() == items_.capacity(); }
   // For a table that is not full. It makes no call, so its caller saves no registers.
   Key add_in_place(const T& item) {
-    if (items_.data() + items_.size() == items_.data() + items_.capacity()) __builtin_unreachable();
+    if (items_.data() + items_.size() == items_.data() + items_.capacity()) SATURA_UNREACHABLE();
     items_.push_back(item);
     return Key(items_.size() - 1);
   }
@@ -83,7 +85,7 @@ class Table {
   auto end() const { return items_.end(); }
 
  private:
-  [[gnu::noinline]] typename std::vector<T>::reference grow(Key key) {
+  SATURA_NOINLINE typename std::vector<T>::reference grow(Key key) {
     items_.resize(key.index + items_.size() / 2 + 64);
     return items_[key.index];
   }

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "support/compiler.h"
+
 namespace satura {
 
 constexpr uint64_t hash_mix(uint64_t seed, uint64_t word) {
@@ -57,7 +59,7 @@ class InternTable {
     if (2 * count_ > slots_.size()) grow();
   }
 
-  [[gnu::noinline]] void grow() {
+  SATURA_NOINLINE void grow() {
     std::vector<Slot> old(2 * slots_.size());
     old.swap(slots_);
     for (const Slot& slot : old) {

@@ -2,12 +2,12 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <boost/endian/conversion.hpp>
 #include <filesystem>
 
 #include "api/pipeline.h"
 #include "api/write.h"
 #include "spirv/reader.h"
+#include "support/bits.h"
 #include "tests/files/test_file.h"
 #include "tests/support/compare.h"
 #include "tests/support/tools.h"
@@ -113,7 +113,7 @@ class FileTest : public testing::Test {
     compare(before, read_spirv(result.words), check::Placement::as_written);
 
     Words swapped = input;
-    for (uint32_t& word : swapped) boost::endian::endian_reverse_inplace(word);
+    for (uint32_t& word : swapped) word = byte_swap(word);
     EXPECT_TRUE(optimize(swapped, options).words == result.words)
         << "the other byte order gives another result";
   }

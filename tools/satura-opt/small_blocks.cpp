@@ -7,6 +7,8 @@
 #include <new>
 #include <utility>
 
+#include "support/compiler.h"
+
 namespace {
 
 constexpr size_t kGrain = alignof(std::max_align_t), kLargest = 512;
@@ -22,7 +24,7 @@ size_t rest_size = 0;
 size_t& grains_of(void* block) { return static_cast<size_t*>(block)[-1]; }
 
 // Has room for a header before it.
-[[gnu::noinline]] char* from_malloc(size_t size) {
+SATURA_NOINLINE char* from_malloc(size_t size) {
   void* const start = size < SIZE_MAX - kGrain ? std::malloc(size + kGrain) : nullptr;
   if (start == nullptr) throw std::bad_alloc();
   char* const block = static_cast<char*>(start) + kGrain;

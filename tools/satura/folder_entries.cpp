@@ -1,13 +1,18 @@
 #include "satura/folder_entries.h"
 
-#include <boost/algorithm/string/predicate.hpp>
+#include <algorithm>
 #include <fstream>
 
 #include "common/module_file.h"
 
 namespace satura::tool {
 
-bool has_module_name(const std::filesystem::path& path) { return boost::iends_with(path.string(), ".spv"); }
+bool has_module_name(const std::filesystem::path& path) {
+  const std::string name = path.filename().string();
+  const size_t dot = name.rfind('.');
+  return dot != std::string::npos && std::ranges::equal(name.substr(dot + 1), std::string_view("spv"), {},
+                                                        [](char letter) { return letter | 0x20; });
+}
 
 bool starts_as_module(const std::filesystem::path& path) {
   std::error_code ignored;

@@ -1,7 +1,6 @@
 #include "satura/report.h"
 
 #include <algorithm>
-#include <boost/endian/conversion.hpp>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -9,6 +8,7 @@
 #include "explain/markup.h"
 #include "ir/spirv_names.h"
 #include "satura/report_page.h"
+#include "support/bits.h"
 #include "support/error.h"
 
 namespace satura::tool {
@@ -70,7 +70,7 @@ Size measure_module(std::string_view bytes) {
   Size size{.bytes = bytes.size()};
   bool is_in_function = false;
   for (size_t i = kHeaderWords; i < words.size();) {
-    const uint32_t word = words[0] == spv::MagicNumber ? words[i] : boost::endian::endian_reverse(words[i]);
+    const uint32_t word = words[0] == spv::MagicNumber ? words[i] : byte_swap(words[i]);
     const uint32_t opcode = word & spv::OpCodeMask, length = word >> spv::WordCountShift;
     if (length == 0 || length > words.size() - i) fail("the instruction at word {} has a wrong length", i);
     is_in_function |= opcode == spv::OpFunction;

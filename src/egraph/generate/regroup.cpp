@@ -1,11 +1,11 @@
 #include "egraph/generate/regroup.h"
 
 #include <algorithm>
-#include <boost/range/adaptor/reversed.hpp>
 
 #include "analysis/float_limits.h"
 #include "egraph/generate/generators.h"
 #include "egraph/generate/synthesis.h"
+#include "support/last_first.h"
 
 namespace satura {
 namespace {
@@ -29,15 +29,15 @@ void Regrouper::run() {
   is_inner_.grow_to(graph_.body().values().past());
   collect_new_roots();
   // Users come first, so that only the root of each tree is flattened.
-  for (const Value value : boost::adaptors::reverse(graph_.focus().values)) {
+  for (const Value value : last_first(graph_.focus().values)) {
     if (!is_first) break;
     if (is_inner_[value] == 0 && (flattener_.can_open(value) || flattener_.can_open_a_way(value)))
       collect(value);
   }
-  for (const Candidate& candidate : boost::adaptors::reverse(candidates_)) {
+  for (const Candidate& candidate : last_first(candidates_)) {
     if (graph_.body().size() < node_limit_) offer(candidate);
   }
-  for (const auto& [root, mixed] : boost::adaptors::reverse(splits_)) {
+  for (const auto& [root, mixed] : last_first(splits_)) {
     if (graph_.body().size() < node_limit_) split_lanes(root, mixed);
   }
   first_unseen_ = graph_.body().values().past();

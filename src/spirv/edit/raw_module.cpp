@@ -1,8 +1,7 @@
 #include "spirv/edit/raw_module.h"
 
-#include <boost/endian/conversion.hpp>
-
 #include "ir/spirv_names.h"
+#include "support/bits.h"
 #include "support/error.h"
 
 namespace satura {
@@ -23,7 +22,7 @@ std::string RawInstruction::string_at(size_t i) const {
 RawModule::RawModule(std::span<const uint32_t> words) : words_(words.begin(), words.end()) {
   if (words_.size() < kHeaderWords) fail("the module is cut short inside its header");
   if (words_[0] != spv::MagicNumber) {
-    for (uint32_t& word : words_) boost::endian::endian_reverse_inplace(word);
+    for (uint32_t& word : words_) word = byte_swap(word);
   }
   if (words_[0] != spv::MagicNumber) fail("not SPIR-V: it does not start with the magic number");
   for (size_t offset = kHeaderWords; offset < words_.size();) {

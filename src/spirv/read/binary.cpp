@@ -1,9 +1,9 @@
 #include "spirv/read/binary.h"
 
 #include <algorithm>
-#include <boost/endian/conversion.hpp>
 
 #include "ir/spirv_names.h"
+#include "support/bits.h"
 #include "support/limits.h"
 
 namespace satura {
@@ -31,8 +31,8 @@ Binary::Binary(std::span<const uint32_t> words) : words_(words) {
 void Binary::check_header() {
   if (words_.empty()) fail("not SPIR-V: it is empty");
   if (words_.size() > kMostWords) fail<Unsupported>("the module has more than {} words", kMostWords);
-  if (words_[0] == boost::endian::endian_reverse(spv::MagicNumber)) {
-    for (const uint32_t word : words_) swapped_.push_back(boost::endian::endian_reverse(word));
+  if (words_[0] == byte_swap(spv::MagicNumber)) {
+    for (const uint32_t word : words_) swapped_.push_back(byte_swap(word));
     words_ = swapped_;
   }
   if (words_[0] != spv::MagicNumber) fail("not SPIR-V: it does not start with the magic number");
