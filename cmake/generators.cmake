@@ -43,7 +43,6 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 add_executable(generate_grammar src/spirv/generator/generate_grammar.cpp)
-target_include_directories(generate_grammar SYSTEM PRIVATE ${json_includes})
 
 # It is made of the same parser that loads rules at run time, and of what that needs.
 set(parser_sources rules/generator/generate_rules rules/inference rules/lexer rules/parser rules/predicates
@@ -51,9 +50,9 @@ set(parser_sources rules/generator/generate_rules rules/inference rules/lexer ru
 list(TRANSFORM parser_sources REPLACE "(.+)" "src/\\1.cpp")
 add_executable(generate_rules ${parser_sources})
 target_include_directories(generate_rules PRIVATE src)
-target_include_directories(generate_rules SYSTEM PRIVATE ${spirv_includes} ${fmt_includes} ${boost_includes})
 
 foreach(generator IN LISTS generators)
+  target_include_directories(${generator} SYSTEM PRIVATE ${dependency_includes})
   target_compile_options(${generator} PRIVATE ${quick_to_compile})
   # With a generator expression, Visual Studio adds no folder for the configuration.
   set_target_properties(${generator} PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${host_dir}/generators>)

@@ -4,7 +4,7 @@ list(FILTER sources EXCLUDE REGEX "/src/([^/]+/generator|prove)/[^/]+$")
 
 add_library(satura_core STATIC ${sources})
 target_include_directories(satura_core PUBLIC . ../include ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(satura_core SYSTEM PUBLIC ${spirv_includes} ${fmt_includes} ${boost_includes})
+target_include_directories(satura_core SYSTEM PUBLIC ${dependency_includes})
 file(CONFIGURE OUTPUT version.inc CONTENT "constexpr const char* kVersion = \"${PROJECT_VERSION}\";\n")
 
 # A folder's own file adds what is generated. It is included, not entered, because generated sources must be

@@ -43,7 +43,6 @@ if(NOT SATURA_BUILD_COMMANDS)
 endif()
 find_package(Threads REQUIRED)
 add_tool(satura)
-target_include_directories(satura SYSTEM PRIVATE ${cli11_includes} ${json_includes})
 target_link_libraries(satura PRIVATE Threads::Threads)
 # The code of CLI11 and of JSON runs once, and is slow to optimize.
 set_source_files_properties(satura/commands.cpp satura/report.cpp PROPERTIES COMPILE_OPTIONS "${quick_to_compile}")

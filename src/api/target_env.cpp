@@ -46,7 +46,7 @@ constexpr Environment kEnvironments[] = {{"vulkan1.0", 0},
 
 void check_target_env(std::string_view name, std::span<const uint32_t> words) {
   if (name.empty()) return;
-  const auto* known = std::ranges::find(kEnvironments, name, &Environment::name);
+  const auto known = std::ranges::find(kEnvironments, name, &Environment::name);
   if (known == std::end(kEnvironments)) {
     fail<InvalidOptions>(
         "unknown target environment {:?}: use vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6, "

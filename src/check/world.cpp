@@ -108,7 +108,7 @@ Address World::make_local(Type type, Address existing) {
   const uint64_t size = layout_[type].cells;
   if (size > low_mask(kCellBits))
     fail<Unsupported>("a variable has more than {} scalars", low_mask(kCellBits));
-  const size_t number = existing != 0 ? existing >> kCellBits : locals_.size();
+  const uint64_t number = existing != 0 ? existing >> kCellBits : locals_.size();
   if (existing == 0) locals_.emplace_back();
   locals_[number] = CellArray(size);
   opaque_parts_.erase(opaque_parts_.lower_bound({number << kCellBits, 0}),

@@ -45,8 +45,8 @@ constexpr auto kInfixes = std::to_array<Infix>({
 });
 
 const Infix* infix_of(Op op) {
-  const auto* found = std::ranges::find(kInfixes, op, &Infix::op);
-  return found != kInfixes.end() ? found : nullptr;
+  const auto found = std::ranges::find(kInfixes, op, &Infix::op);
+  return found != kInfixes.end() ? &*found : nullptr;
 }
 
 bool is_formula(Op op) {
@@ -55,7 +55,7 @@ bool is_formula(Op op) {
 }
 
 bool has_one_source(const Inst& inst) {
-  return inst.op == Op::swizzle && std::ranges::count(inst.args(), inst.arg(0)) == inst.arg_count;
+  return inst.op == Op::swizzle && std::ranges::count(inst.args(), inst.arg(0)) == std::ssize(inst.args());
 }
 
 std::string lane_names(const Inst& swizzle, size_t first, size_t past) {

@@ -64,7 +64,7 @@ class Picture {
     // A scalar that fills a vector needs no box of its own.
     const Inst& inst = graph_[node];
     if (!boxes_.empty() && inst.op == Op::swizzle && graph_.type_of(inst.arg(0)).lanes == 1 &&
-        std::ranges::count(inst.args(), inst.arg(0)) == inst.arg_count)
+        std::ranges::count(inst.args(), inst.arg(0)) == std::ssize(inst.args()))
       node = inst.arg(0);
     const auto [entry, is_new] = box_of_.try_emplace(node, boxes_.size());
     if (is_new) boxes_.push_back({node});

@@ -26,7 +26,7 @@ constexpr size_t kMostNodes = 24;
 struct Gather {
   bool operator==(const Gather&) const = default;
   std::span<const ValueLane> lanes() const { return std::span(sources).first(count); }
-  bool is_splat() const { return std::ranges::count(lanes(), sources[0]) == count; }
+  bool is_splat() const { return std::ranges::count(lanes(), sources[0]) == std::ssize(lanes()); }
   uint64_t hash() const {
     uint64_t hash = 0;
     for (const ValueLane& source : lanes())

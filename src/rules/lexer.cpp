@@ -50,7 +50,7 @@ std::vector<Token> RuleSource::tokens() const {
     if (is_digit(rest[0])) {
       token = {Token::Kind::number, rest.substr(0, number_length(rest))};
     } else if (is_letter(rest[0])) {
-      const auto* past = std::ranges::find_if(rest, [](char c) { return !is_letter(c) && !is_digit(c); });
+      const auto past = std::ranges::find_if(rest, [](char c) { return !is_letter(c) && !is_digit(c); });
       token = {Token::Kind::word, {rest.begin(), past}};
     } else if (std::ranges::find(kPairs, rest.substr(0, 2)) != kPairs.end()) {
       token.text = rest.substr(0, 2);

@@ -129,7 +129,7 @@ class RuleParser {
     Flags flags;
     do {
       const Token name = word("a freedom");
-      const auto* found =
+      const auto found =
           std::ranges::find(kFreedomNames, name.text, &std::pair<std::string_view, Flags>::first);
       if (found == kFreedomNames.end()) fail_at(name, "expected nnan, ninf, nsz, recip or inexact");
       flags |= found->second;
@@ -303,10 +303,10 @@ class RuleParser {
   }
 
   const Operator* next_operator(bool is_prefix) const {
-    const auto* found = std::ranges::find_if(kOperators, [&](const Operator& candidate) {
+    const auto found = std::ranges::find_if(kOperators, [&](const Operator& candidate) {
       return candidate.symbol == peek().text && (candidate.precedence == 0) == is_prefix;
     });
-    return found == kOperators.end() ? nullptr : found;
+    return found == kOperators.end() ? nullptr : &*found;
   }
 
   uint8_t apply(const Operator& written, const Token& token, uint8_t left, uint8_t right = 0) {
@@ -356,7 +356,7 @@ class RuleParser {
       const Operands args = operands([&] { return expression(); });
       if (const RuleDefinition* defined = find_definition(name, args[0]))
         return annotated(expand(*defined, name, args), typed, name);
-      const auto* found = std::ranges::find(kBuiltinNames, name.text);
+      const auto found = std::ranges::find(kBuiltinNames, name.text);
       if (found == kBuiltinNames.end()) return add_call(name, operation(typed, name, args));
       typed.builtin = static_cast<Builtin>(found - kBuiltinNames.begin());
       return builtin(typed, name, args);

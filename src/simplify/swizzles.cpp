@@ -31,7 +31,7 @@ class LanePicker {
     if (std::ranges::none_of(sources, is_computed)) return as_leaf();
 
     fill_undefined_lanes();
-    const bool has_one_source = std::ranges::count(sources, sources[0]) == count_;
+    const bool has_one_source = std::cmp_equal(std::ranges::count(sources, sources[0]), count_);
     if (has_one_source && lanes_ == LaneMap::identity(count_) && body_[sources[0]].type == replaced_.type) {
       return sources[0];
     }

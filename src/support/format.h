@@ -12,7 +12,11 @@ std::string format_packed(fmt::string_view pattern, fmt::format_args args);
 struct Formatter {
   template <class... Args>
   std::string operator()(fmt::format_string<Args...> pattern, Args&&... args) const {
+#if FMT_VERSION >= 100000
+    return format_packed(pattern.get(), fmt::make_format_args(args...));
+#else
     return format_packed(pattern, fmt::make_format_args(args...));
+#endif
   }
 };
 

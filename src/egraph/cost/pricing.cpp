@@ -12,7 +12,7 @@ namespace {
 constexpr uint32_t kHeaderWords = 3, kExtendedWords = 2;
 
 bool has_one_source(const Inst& swizzle) {
-  return std::ranges::count(swizzle.args(), swizzle.arg(0)) == swizzle.arg_count;
+  return std::ranges::count(swizzle.args(), swizzle.arg(0)) == std::ssize(swizzle.args());
 }
 
 // Roughly what the writer needs: scalars are gathered in one instruction, and vectors shuffled two at a time.

@@ -35,7 +35,7 @@ ConstantMap without_idle_lanes(const ConstantMap& map, Maker& maker) {
   LaneMap lanes;
   for (uint32_t column = 0; column < map.columns; ++column) {
     const auto coefficients = std::span(map.coefficients).subspan(column * map.rows, map.rows);
-    if (std::ranges::count(coefficients, 0.0) == map.rows) continue;
+    if (std::cmp_equal(std::ranges::count(coefficients, 0.0), map.rows)) continue;
     std::ranges::copy(coefficients, &result.at(0, result.columns));
     lanes.set(result.columns++, column);
   }

@@ -39,7 +39,8 @@ std::optional<ValueLane> splat_in(const Graph& graph, Value node) {
   if (inst.op == Op::constant) {
     const auto& words = graph.module().globals[inst.global()].lanes;
     if (std::ranges::count(words, words[0]) == std::ssize(words)) return ValueLane{node};
-  } else if (inst.op == Op::swizzle && std::ranges::count(inst.args(), inst.arg(0)) == inst.arg_count) {
+  } else if (inst.op == Op::swizzle &&
+             std::ranges::count(inst.args(), inst.arg(0)) == std::ssize(inst.args())) {
     if (inst.lanes() == LaneMap::splat(inst.lanes()[0], inst.arg_count))
       return ValueLane{inst.arg(0), inst.lanes()[0]};
   }

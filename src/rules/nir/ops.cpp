@@ -126,8 +126,8 @@ define nir_has_two_bits(b) = bit_count(b) == 2
 
 template <size_t N>
 const Row* find_row(const std::array<Row, N>& rows, std::string_view name) {
-  const auto* row = std::ranges::find(rows, name, &Row::nir);
-  return row == rows.end() ? nullptr : row;
+  const auto row = std::ranges::find(rows, name, &Row::nir);
+  return row == rows.end() ? nullptr : &*row;
 }
 
 std::string spelled_out(std::string_view form, std::string_view width) {

@@ -45,7 +45,7 @@ Binding InstructionParser::binding() {
 }
 
 bool InstructionParser::accept_flag(Flags& flags) {
-  const auto* found = std::ranges::find(kFlagWords, tokens_.peek().text, &FlagWord::word);
+  const auto found = std::ranges::find(kFlagWords, tokens_.peek().text, &FlagWord::word);
   if (found == kFlagWords.end()) return false;
   tokens_.take();
   flags |= found->flags;
@@ -294,8 +294,8 @@ bool InstructionParser::accept_detail(Inst& inst) {
       FormInfo form = module_.forms[inst.form()];
       form.effects = {};
       do {
-        const auto* found = std::ranges::find(kEffectWords, tokens_.peek().text,
-                                              &std::pair<std::string_view, Effects>::first);
+        const auto found = std::ranges::find(kEffectWords, tokens_.peek().text,
+                                             &std::pair<std::string_view, Effects>::first);
         if (found == kEffectWords.end()) tokens_.fail_expecting("an effect such as `pure`");
         tokens_.take();
         form.effects |= found->second;
