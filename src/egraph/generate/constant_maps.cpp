@@ -12,7 +12,8 @@ constexpr uint32_t kLongestChain = 6;
 
 std::optional<ConstantMap> map_of_swizzle(const Graph& graph, const Inst& swizzle) {
   const uint32_t columns = graph.type_of(swizzle.arg(0)).lanes;
-  if (std::ranges::count(swizzle.args(), swizzle.arg(0)) != swizzle.arg_count || columns > kWidestVector)
+  if (std::ranges::count(swizzle.args(), swizzle.arg(0)) != std::ssize(swizzle.args()) ||
+      columns > kWidestVector)
     return std::nullopt;
   ConstantMap map{swizzle.arg(0), swizzle.arg_count, columns};
   for (uint32_t row = 0; row < map.rows; ++row) map.at(row, swizzle.lanes()[row]) = 1;
