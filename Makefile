@@ -103,7 +103,7 @@ soak:
 	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
 	@cmake --build build -j $(JOBS) --target device_test
 	@[ ! -d "$(lavapipe)" ] || export LD_LIBRARY_PATH="$(lavapipe)/lib" VK_ICD_FILENAMES="$(lavapipe)/share/vulkan/icd.d"; \
-	  SATURA_SOAK=1 build/tests/device_test --gtest_filter='RandomPrograms.*'
+	  SATURA_SOAK=1 build/tests/device_test --gtest_filter='Random*'
 	@$(configure) -B build-soak -DSATURA_BUILD_TESTS=ON -DSATURA_SANITIZE=address,undefined
 	@cmake --build build-soak -j $(JOBS)
 	@SATURA_SOAK=1 ctest --test-dir build-soak -j $(JOBS) --output-on-failure --no-tests=error --exclude-regex device

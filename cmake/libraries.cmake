@@ -44,7 +44,7 @@ set(libraries satura_static)
 
 if(SATURA_BUILD_SHARED)
   # Windows marks exports in the objects, so the files that define the API are compiled again.
-  add_library(satura_shared SHARED src/api/c_api.cpp src/api/flags.cpp src/api/optimizer.cpp)
+  add_library(satura_shared SHARED src/api/c_api.cpp src/api/flags.cpp src/api/link.cpp src/api/optimizer.cpp)
   target_compile_definitions(satura_shared PRIVATE SATURA_EXPORTING)
   target_link_libraries(satura_shared PRIVATE satura_core)
   satura_publish(satura_shared shared)

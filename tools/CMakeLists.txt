@@ -45,7 +45,7 @@ find_package(Threads REQUIRED)
 add_tool(satura)
 target_link_libraries(satura PRIVATE Threads::Threads)
 # The code of CLI11 and of JSON runs once, and is slow to optimize.
-set_source_files_properties(satura/commands.cpp satura/report.cpp PROPERTIES COMPILE_OPTIONS "${quick_to_compile}")
+set_source_files_properties(satura/commands.cpp satura/pipeline_list.cpp satura/report.cpp PROPERTIES COMPILE_OPTIONS "${quick_to_compile}")
 if(SATURA_BUILD_PROVER)
   # The linker keeps the first copy of each inline function, and the prover is built without optimization.
   target_link_libraries(satura PRIVATE satura_core satura_prover)

@@ -69,6 +69,8 @@ struct Options {
 
   // --eliminate-dead-members. GLSL may be unable to express the gaps that it leaves. Simplifies, too.
   bool remove_unused_members = false;
+
+  bool keep_locations = false;  // For `link`: the varyings that are left are not packed.
 };
 
 enum class Status {

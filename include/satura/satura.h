@@ -31,6 +31,28 @@ typedef struct satura_specialization_entry {
   uint32_t offset;
   size_t size;
 } satura_specialization_entry;
+
+typedef struct satura_linked satura_linked;
+
+typedef struct satura_stage {
+  const uint32_t* words;
+  size_t word_count;
+  const char* name; /* For messages. May be null. */
+} satura_stage;
+
+typedef enum satura_varying_fate {
+  SATURA_VARYING_KEPT = 0,
+  SATURA_VARYING_UNUSED = 1,
+  SATURA_VARYING_CONSTANT = 2,
+  SATURA_VARYING_REPEATED = 3
+} satura_varying_fate;
+
+/* See VaryingChange in satura/link.h. */
+typedef struct satura_varying {
+  const char* name;
+  uint32_t writer, reader, location, component, component_count, new_location, new_component;
+  satura_varying_fate fate;
+} satura_varying;
 /* NOLINTEND(modernize-use-using) */
 
 /* The flags are those of satura-opt, such as "-O", except those that name files or print. */
@@ -62,6 +84,18 @@ SATURA_API satura_result* satura_specialize_text(const satura_prepared* prepared
                                                  const uint32_t* constant_ids, const char* const* values,
                                                  size_t count);
 SATURA_API void satura_prepared_destroy(satura_prepared* prepared);
+
+/* Optimizes the stages of one graphics pipeline together. Takes them in any order. */
+SATURA_API satura_linked* satura_link(const satura_stage* stages, size_t stage_count,
+                                      const char* const* flags, size_t flag_count);
+/* What these return lives as long as `linked`. The first has the status and the message of the whole, and no
+   words. If there are modules, the second has those, by their positions among the arguments; for any other
+   position it has a failure. */
+SATURA_API const satura_result* satura_linked_result(const satura_linked* linked);
+SATURA_API const satura_result* satura_linked_stage(const satura_linked* linked, size_t index);
+/* Null past the last one. */
+SATURA_API const satura_varying* satura_linked_varying(const satura_linked* linked, size_t index);
+SATURA_API void satura_linked_destroy(satura_linked* linked);
 
 /* Such as "0.1.0". */
 SATURA_API const char* satura_version(void);

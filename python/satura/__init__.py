@@ -18,15 +18,20 @@ from .errors import (
     OptimizerWarning,
     UnchangedWarning,
 )
+from .linking import Fate, Linked, VaryingChange, link
 
 __all__ = [
     "Error",
+    "Fate",
     "InternalError",
     "InvalidInputError",
     "InvalidOptionsError",
+    "Linked",
     "OptimizerWarning",
     "PreparedModule",
     "UnchangedWarning",
+    "VaryingChange",
+    "link",
     "optimize",
 ]
 __version__: str = library.satura_version().decode()

@@ -41,7 +41,7 @@ def strings(texts: Iterable[str]) -> ctypes.Array[ctypes.c_char_p]:
     return (ctypes.c_char_p * len(encoded))(*encoded)
 
 
-def read(result: int | None, depth: int) -> bytes:
+def read(result: int | None, depth: int, unchanged: str = "left unchanged") -> bytes:
     """Warnings are blamed on the frame that lies `depth` above the caller."""
     status = library.satura_result_status(result)
     message = library.satura_result_message(result).decode(errors="replace")
@@ -53,7 +53,7 @@ def read(result: int | None, depth: int) -> bytes:
             break
         warnings.warn(text.decode(errors="replace"), errors.OptimizerWarning, stacklevel=depth + 2)
     if status == _UNCHANGED:
-        warnings.warn(f"left unchanged: {message}", errors.UnchangedWarning, stacklevel=depth + 2)
+        warnings.warn(f"{unchanged}: {message}", errors.UnchangedWarning, stacklevel=depth + 2)
     size = _WORD * library.satura_result_word_count(result)
     return ctypes.string_at(library.satura_result_words(result), size)
 

@@ -2,6 +2,7 @@
 #include <new>
 #include <optional>
 
+#include "satura/link.h"
 #include "satura/optimizer.h"
 #include "satura/satura.h"
 
@@ -12,6 +13,13 @@ struct satura_result {
 struct satura_prepared {
   satura_result first;
   std::optional<satura::PreparedModule> module;  // None if the flags are wrong.
+};
+
+struct satura_linked {
+  satura_result whole, missing;
+  std::vector<satura_result> stages;
+  std::vector<satura::VaryingChange> changes;  // They hold the names.
+  std::vector<satura_varying> varyings;
 };
 
 namespace {
@@ -26,6 +34,11 @@ static_assert(SATURA_OPTIMIZED == static_cast<int>(Status::optimized) &&
               SATURA_OUT_OF_MEMORY == static_cast<int>(Status::out_of_memory) &&
               SATURA_INTERNAL_ERROR == static_cast<int>(Status::internal_error) &&
               SATURA_INVALID_OPTIONS == static_cast<int>(Status::invalid_options));
+
+static_assert(SATURA_VARYING_KEPT == static_cast<int>(satura::VaryingFate::kept) &&
+              SATURA_VARYING_UNUSED == static_cast<int>(satura::VaryingFate::unused) &&
+              SATURA_VARYING_CONSTANT == static_cast<int>(satura::VaryingFate::constant) &&
+              SATURA_VARYING_REPEATED == static_cast<int>(satura::VaryingFate::repeated));
 
 // A null array is an empty one, whatever its count.
 template <class Element>
@@ -58,7 +71,9 @@ satura_status satura_result_status(const satura_result* result) {
 }
 
 const uint32_t* satura_result_words(const satura_result* result) {
-  return result != nullptr && result->result.ok() ? result->result.words.data() : nullptr;
+  return result != nullptr && !result->result.words.empty() && result->result.ok()
+             ? result->result.words.data()
+             : nullptr;
 }
 
 size_t satura_result_word_count(const satura_result* result) {
@@ -117,5 +132,45 @@ satura_result* satura_specialize_text(const satura_prepared* prepared, const uin
 }
 
 void satura_prepared_destroy(satura_prepared* prepared) { delete prepared; }
+
+satura_linked* satura_link(const satura_stage* stages, size_t stage_count, const char* const* flags,
+                           size_t flag_count) try {
+  std::vector<satura::Stage> own;
+  for (const satura_stage& stage : view(stages, stage_count))
+    own.push_back({view(stage.words, stage.word_count), stage.name != nullptr ? stage.name : ""});
+  const satura::ParsedFlags parsed = parse(flags, flag_count);
+  satura::LinkResult result = parsed.error.empty()
+                                  ? satura::link(own, parsed.options)
+                                  : satura::LinkResult{Status::invalid_options, parsed.error};
+  auto linked = std::make_unique<satura_linked>();
+  linked->whole = {{result.status, result.message}};
+  linked->missing =
+      result.ok() ? satura_result{{Status::invalid_options, "there is no such stage"}} : linked->whole;
+  for (satura::Result& stage : result.stages) linked->stages.push_back({std::move(stage)});
+  linked->changes = std::move(result.varyings);
+  for (const satura::VaryingChange& change : linked->changes) {
+    linked->varyings.push_back({change.name.c_str(), change.writer, change.reader, change.location,
+                                change.component, change.component_count, change.new_location,
+                                change.new_component, static_cast<satura_varying_fate>(change.fate)});
+  }
+  return linked.release();
+} catch (const std::bad_alloc&) {
+  return nullptr;
+}
+
+const satura_result* satura_linked_result(const satura_linked* linked) {
+  return linked != nullptr ? &linked->whole : nullptr;
+}
+
+const satura_result* satura_linked_stage(const satura_linked* linked, size_t index) {
+  if (linked == nullptr) return nullptr;
+  return index < linked->stages.size() ? &linked->stages[index] : &linked->missing;
+}
+
+const satura_varying* satura_linked_varying(const satura_linked* linked, size_t index) {
+  return linked != nullptr && index < linked->varyings.size() ? &linked->varyings[index] : nullptr;
+}
+
+void satura_linked_destroy(satura_linked* linked) { delete linked; }
 
 const char* satura_version() { return kVersion; }

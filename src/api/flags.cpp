@@ -112,6 +112,7 @@ constexpr Flag<OptionFlags> kFlags[] = {
     {"--specialize", add_specialized, Takes::value},
     {"--disable-rule", disable_rule, Takes::value},
     {"--rewrite-limit", limit_rewrites, Takes::value},
+    {"--keep-locations", set<&Options::keep_locations>},
     {"--out-of-ssa",
      [](OptionFlags& flags, Value) { flags.options.out_of_ssa = flags.implies_level = true; }},
     {"--option",

@@ -1,57 +1,19 @@
 #include "satura/optimizer.h"
 
 #include <algorithm>
-#include <new>
 
+#include "api/guarded.h"
 #include "api/rule_options.h"
 #include "api/target_env.h"
 #include "api/transform.h"
 #include "spirv/grammar.h"
 #include "support/error.h"
-#include "support/float_environment.h"
 #include "support/invalid_options.h"
-#include "support/printable.h"
 
 namespace satura {
 namespace {
 
 #include "version.inc"
-
-template <class Work>
-Result catching_errors(Work work) {
-  try {
-    return work();
-  } catch (const InvalidInput& error) {
-    return {Status::invalid_input, error.what()};
-  } catch (const InvalidOptions& error) {
-    return {Status::invalid_options, error.what()};
-  } catch (const std::bad_alloc&) {
-    throw;
-  } catch (const std::exception& error) {
-    return {Status::internal_error, format("internal error: {}", error.what())};
-  }
-}
-
-// Every public call goes through here. Turns each way in which `work` can stop into a result.
-template <class Work>
-Result guarded(Work work) noexcept {
-  const DefaultFloatEnvironment environment;
-  try {
-    Result result = catching_errors(work);
-    if (result.status != Status::optimized) result.message = printable_lines(result.message);
-    return result;
-  } catch (const std::bad_alloc&) {
-    return {Status::out_of_memory, "out of memory"};  // Short enough for a string to hold in place.
-  }
-}
-
-ChosenRules choose_rules(const Options& options) {
-  try {
-    return ChosenRules(options);
-  } catch (const InvalidInput& error) {
-    throw InvalidOptions(error.what());
-  }
-}
 
 // What was asked for that changes a module's meaning, or what can consume it. Empty if the input would do.
 std::string_view required_work(const Options& options, const SpecConstants& constants) {

@@ -33,17 +33,29 @@ namespace {
 constexpr int kMostModuleRounds = 3;
 constexpr uint32_t kGrowthToLegalize = 1 << 16;
 
+}  // namespace
+
 class Pipeline {
  public:
   Pipeline(Module& module, const PipelineOptions& options, Rulebook& rules)
       : module_(module), options_(options), rules_(rules) {}
 
-  void run() {
+  void start() {
     module_.consumers = find_consumers(module_);
+    if (options_.level == Level::none) return;
+    simplify_functions();
+    simplify_module_fully();
+    simplify_floats();
+  }
+
+  void simplify_again(bool has_only_moves) {
+    simplify_callees_first(Table<FunctionId, uint8_t>(module_.functions.size(), 1));
+    simplify_module_fully();
+    if (!has_only_moves) simplify_floats();
+  }
+
+  void complete() {
     if (options_.level != Level::none) {
-      simplify_functions();
-      for (int round = 0; round < kMostModuleRounds && simplify_module();) ++round;
-      simplify_floats();
       for_each_function(&Pipeline::finish);
     } else if (options_.removes_unused) {
       count_calls(module_);
@@ -93,6 +105,10 @@ class Pipeline {
     for (const FunctionId id : module_.functions.keys())
       is_changed[id] = has_body(id) && awaits_float_rule(module_, module_.functions[id].body, rules_) ? 1 : 0;
     simplify_callees_first(std::move(is_changed));
+  }
+
+  void simplify_module_fully() {
+    for (int round = 0; round < kMostModuleRounds && simplify_module();) ++round;
   }
 
   // What only shows once every function has been simplified. Returns whether it found anything.
@@ -214,11 +230,22 @@ class Pipeline {
   Unrolling unrolling_;
 };
 
-}  // namespace
-
 void run_pipeline(Module& module, const PipelineOptions& options) {
   Rulebook builtin;
-  Pipeline(module, options, options.rules != nullptr ? *options.rules : builtin).run();
+  Pipeline pipeline(module, options, options.rules != nullptr ? *options.rules : builtin);
+  pipeline.start();
+  pipeline.complete();
 }
+
+StagedPipeline::StagedPipeline(Module& module, PipelineOptions options)
+    : options_(std::move(options)), pipeline_(std::make_unique<Pipeline>(module, options_, *options_.rules)) {
+  pipeline_->start();
+}
+
+StagedPipeline::~StagedPipeline() = default;
+
+void StagedPipeline::simplify_again(bool has_only_moves) { pipeline_->simplify_again(has_only_moves); }
+
+void StagedPipeline::finish() { pipeline_->complete(); }
 
 }  // namespace satura

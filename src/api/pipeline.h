@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "egraph/saturate.h"
 #include "ir/module.h"
 #include "rules/rulebook.h"
@@ -23,5 +25,25 @@ struct PipelineOptions {
 
 // Functions that no entry point reaches are removed, unless the module has no entry point at all.
 void run_pipeline(Module& module, const PipelineOptions& options);
+
+class Pipeline;
+
+// The same in steps, between which the linker changes the module. The options need rules, and a level above
+// none.
+class StagedPipeline {
+ public:
+  // Simplifies.
+  StagedPipeline(Module& module, PipelineOptions options);
+  StagedPipeline(const StagedPipeline&) = delete;
+  StagedPipeline& operator=(const StagedPipeline&) = delete;
+  ~StagedPipeline();
+
+  void simplify_again(bool has_only_moves);
+  void finish();
+
+ private:
+  PipelineOptions options_;
+  std::unique_ptr<Pipeline> pipeline_;
+};
 
 }  // namespace satura

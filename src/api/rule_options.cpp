@@ -4,6 +4,7 @@
 
 #include "egraph/generate/generators.h"
 #include "support/error.h"
+#include "support/invalid_options.h"
 
 namespace satura {
 
@@ -50,6 +51,14 @@ void ChosenRules::report_counts(Result& result) const {
     result.rule_counts.push_back({std::string(rule), count});
   result.saturated_functions = rulebook_.saturated_functions;
   result.spent_functions = rulebook_.spent_functions;
+}
+
+ChosenRules choose_rules(const Options& options) {
+  try {
+    return ChosenRules(options);
+  } catch (const InvalidInput& error) {
+    throw InvalidOptions(error.what());
+  }
 }
 
 }  // namespace satura

@@ -30,4 +30,7 @@ class ChosenRules {
   std::optional<uint64_t> limit_;
 };
 
+// For the API, to which such a mistake is one of the options: it throws InvalidOptions.
+ChosenRules choose_rules(const Options& options);
+
 }  // namespace satura

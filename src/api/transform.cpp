@@ -132,6 +132,10 @@ Module read_as_asked(std::span<const uint32_t> words, const Options& options, Sp
   return read(stripped(words, options), options, constants);
 }
 
+std::vector<uint32_t> write_as_asked(Module& module, const Options& options) {
+  return edited(write_spirv(module, Unused::drop), options);
+}
+
 PipelineOptions pipeline_options(const Options& options, Rulebook& rules) {
   return {.level = std::max(level_for(options, {}), Level::none),
           .verify_each_pass = options.verify_each_pass,

@@ -23,6 +23,9 @@ std::vector<uint32_t> stripped(std::span<const uint32_t> words, const Options& o
 // Strips and reads a module, with the options' constants, and marks what they preserve.
 Module read_as_asked(std::span<const uint32_t> words, const Options& options, SpecConstants& constants);
 
+// Writes a module that has been through the pipeline, and edits the words.
+std::vector<uint32_t> write_as_asked(Module& module, const Options& options);
+
 // What the options ask of the pipeline.
 PipelineOptions pipeline_options(const Options& options, Rulebook& rules);
 

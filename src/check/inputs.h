@@ -14,6 +14,7 @@ namespace satura::check {
 
 class Device;
 class Tape;
+struct Wires;
 
 enum class Style : uint8_t {
   tame,
@@ -56,6 +57,7 @@ struct Inputs {
   Device* device = nullptr;     // Computes the floats, in place of the bounds on what any device may give.
   // For a device: a texel, or any other unknown float, is an input, whatever its coordinate.
   bool has_flat_images = false;
+  const Wires* wires = nullptr;  // For a stage of a pipeline.
 };
 
 // Every bit of the result depends on every bit of the operands.

@@ -33,18 +33,24 @@ std::string difference_of(const std::map<std::string, std::string>& original,
 }
 
 struct Interface {
-  Interface(const Program& whole, Side side)
-      : program(whole), modes(whole.module()), declarations(whole, side) {}
+  Interface(const Program& whole, Side side, const Wiring* own_wiring)
+      : program(whole), wiring(own_wiring), modes(whole.module()), declarations(whole, side) {}
+
+  EntryPoint without_wired(EntryPoint entry) const {
+    std::erase_if(entry.interface,
+                  [&](Global variable) { return wiring != nullptr && wiring->is_wired(variable); });
+    return entry;
+  }
 
   const Program& program;
+  const Wiring* wiring;
   ExecutionModes modes;
   InterfaceDeclarations declarations;
 };
 
 class InterfaceComparer {
  public:
-  InterfaceComparer(const Program& original, const Program& changed)
-      : original_(original, Side::original), changed_(changed, Side::changed) {}
+  InterfaceComparer(Interface& original, Interface& changed) : original_(original), changed_(changed) {}
 
   std::string run() {
     const std::map<std::string, Start>& counterparts = changed_.program.starts();
@@ -52,7 +58,8 @@ class InterfaceComparer {
       const auto counterpart = counterparts.find(name);
       if (counterpart == counterparts.end()) return name + " is missing";
       if (start.entry == nullptr) continue;
-      const std::string text = compare(*start.entry, *counterpart->second.entry);
+      const std::string text =
+          compare(original_.without_wired(*start.entry), changed_.without_wired(*counterpart->second.entry));
       if (!text.empty()) return format("{}: {}", name, text);
     }
     const std::string before = memory_model(original_.program.module()),
@@ -105,13 +112,15 @@ class InterfaceComparer {
     return {};
   }
 
-  Interface original_, changed_;
+  Interface &original_, &changed_;
 };
 
 }  // namespace
 
-std::string interface_difference(const Program& original, const Program& changed) {
-  return InterfaceComparer(original, changed).run();
+std::string interface_difference(const Program& original, const Program& changed, const Wiring* of_original,
+                                 const Wiring* of_changed) {
+  Interface before(original, Side::original, of_original), after(changed, Side::changed, of_changed);
+  return InterfaceComparer(before, after).run();
 }
 
 }  // namespace satura::check

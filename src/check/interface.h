@@ -6,10 +6,13 @@
 #include <string>
 
 #include "check/program.h"
+#include "check/wiring.h"
 
 namespace satura::check {
 
 // The first difference, or nothing. What the changed module does not use may be gone, or differ.
-std::string interface_difference(const Program& original, const Program& changed);
+// Wired variables are left out.
+std::string interface_difference(const Program& original, const Program& changed,
+                                 const Wiring* of_original = nullptr, const Wiring* of_changed = nullptr);
 
 }  // namespace satura::check

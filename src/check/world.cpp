@@ -5,6 +5,7 @@
 
 #include "analysis/outputs.h"
 #include "check/unknown.h"
+#include "check/wiring.h"
 #include "ir/spirv_names.h"
 #include "support/bits.h"
 #include "support/error.h"
@@ -149,7 +150,30 @@ void World::preset_built_in(const GlobalInfo& variable, Address address) {
   }
 }
 
+Address World::add_wired(Global variable) {
+  const Type pointer = module_.globals[variable].type;
+  const Address address = make_local(module_.types[pointer].element);
+  std::vector<Cell> cells = layout_.blank(module_.types[pointer].element);
+  inputs_.wires->wiring.feed(variable, inputs_.wires->fed, inputs_.seed, invocation_, cells);
+  store(pointer_to(address, pointer), cells);
+  return address;
+}
+
+void World::pass_outputs_on(Event& event) {
+  const Wires& wires = *inputs_.wires;
+  if (!shares_outputs(wires.wiring.model())) wires.passed.vertices.emplace_back();
+  std::multimap<std::pair<uint32_t, uint32_t>, Cell> captured;
+  for (const auto& [output, number] : wires.wiring.outputs()) {
+    const Pointer pointer = pointer_to(address_of(output), module_.globals[output].type);
+    std::vector<Cell> cells = layout_.blank(pointer.pointee);
+    load(pointer, cells);
+    wires.wiring.collect(output, cells, wires.passed, captured);
+  }
+  for (const auto& [place, cell] : captured) event.operands.push_back(cell);
+}
+
 Address World::add_variable(Global variable) {
+  if (inputs_.wires != nullptr && inputs_.wires->wiring.is_wired(variable)) return add_wired(variable);
   const GlobalInfo& info = module_.globals[variable];
   const TypeInfo& pointer = module_.types[info.type];
   const Variable& own = program_.variables()[variable];
@@ -167,6 +191,9 @@ Address World::add_variable(Global variable) {
                 .is_located_output =
                     own.realm == Realm::output && has_decoration(info.annotations, spv::DecorationLocation)});
   if (is_input) preset_built_in(info, address);
+  // It picks the vertex to write.
+  if (inputs_.wires != nullptr && built_in_of(info) == spv::BuiltInInvocationId)
+    memory_.preset(address, invocation_);
   return address;
 }
 
@@ -251,8 +278,10 @@ const std::string& World::signature(Form form) {
 // The address of such memory means nothing outside the module, so an instruction is given its contents.
 bool World::points_to_own_memory(const Argument& arg) const {
   const TypeInfo& type = module_.types[arg.type];
-  return type.kind == TypeKind::pointer &&
-         (type.storage == spv::StorageClassFunction || type.storage == spv::StorageClassPrivate);
+  if (type.kind != TypeKind::pointer) return false;
+  const bool is_wired = inputs_.wires != nullptr && realm_of(arg.cells[0].bits) == Realm::local &&
+                        (type.storage == spv::StorageClassInput || type.storage == spv::StorageClassOutput);
+  return is_wired || type.storage == spv::StorageClassFunction || type.storage == spv::StorageClassPrivate;
 }
 
 std::vector<Cell> World::pointee_of(const Argument& pointer) {
@@ -304,6 +333,8 @@ bool World::run_carried(Form form, std::span<const Argument> args, std::span<Cel
   } else if (info.effects.has_any(effect::kObservable)) {
     run_effect(signature(form), args, result, reads_outputs(opcode));
     trace_.events.back().writes_colour = !args.empty() && is_colour_write(module_, form, args[0].type);
+    if (inputs_.wires != nullptr && (opcode == spv::OpEmitVertex || opcode == spv::OpEmitStreamVertex))
+      pass_outputs_on(trace_.events.back());
   } else {
     const uint64_t epoch = info.effects.has(effect::kReads) ? memory_.epoch() : 0;
     unknown_function(inputs_, scramble(epoch, signature(form)), operands_of(args), result);
@@ -340,6 +371,8 @@ void World::finish(const std::string& what, std::span<const Argument> args, bool
   Event& event = trace_.events.emplace_back(Event{.what = what, .operands = operands_of(args)});
   memory_.publish(Realm::shared, event.writes);
   if (!keeps_outputs) return;
+  if (inputs_.wires != nullptr && inputs_.wires->wiring.model() != spv::ExecutionModelGeometry)
+    pass_outputs_on(event);
   memory_.publish(Realm::input, event.writes);
   memory_.publish(Realm::output, event.writes);
 }

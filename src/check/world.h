@@ -69,6 +69,8 @@ class World {
   void for_each_scalar(const Pointer& pointer, Visit visit);
   CellArray* local_at(const Pointer& pointer);
   Address add_variable(Global variable);
+  Address add_wired(Global variable);
+  void pass_outputs_on(Event& event);
   void preset_built_in(const GlobalInfo& variable, Address address);
   Cell array_length(const Argument& block, uint32_t member, const Cell& blank);
   Pointer pointer_in(const Argument& arg) const {

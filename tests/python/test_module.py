@@ -85,13 +85,14 @@ class Optimize(unittest.TestCase):
 
 
 class Prepared(unittest.TestCase):
-    def test_specializes_as_the_tool_does(self) -> None:
+    def test_freezes_the_given_constants(self) -> None:
         prepared = satura.PreparedModule(VARIANTS)
         self.assertEqual(prepared.module, run_tool(VARIANTS, "-O"))
         variant = prepared.specialize({0: True, 1: 3, 2: -0.25})
         self.assertIn(struct.pack("=f", -0.25), variant)
-        flags = ["-O1", "--specialize=0=true", "--specialize=1=3", "--specialize=2=-0.25"]
-        self.assertEqual(variant, run_tool(prepared.module, *flags))
+        with self.assertWarnsRegex(satura.OptimizerWarning, "no specialization constant 1"):
+            satura.optimize(variant, ["--specialize=1=3", "--specialize=7=8"])
+        self.assertLess(len(prepared.specialize({0: False, 1: 3, 2: -0.25})), len(variant))
 
     def test_reads_a_value_by_the_type_of_its_constant(self) -> None:
         prepared = satura.PreparedModule(VARIANTS)
@@ -123,6 +124,28 @@ class Prepared(unittest.TestCase):
         with ThreadPoolExecutor(4) as pool:
             in_parallel = list(pool.map(prepared.specialize, values))
         self.assertEqual(in_parallel, [prepared.specialize(each) for each in values])
+
+
+class Link(unittest.TestCase):
+    STAGES = tuple(compile_glsl(TESTS / "link/pipelines" / name) for name in ("packs.frag", "packs.vert"))
+
+    def test_keeps_the_order_of_the_arguments(self) -> None:
+        linked = satura.link(self.STAGES)
+        self.assertEqual(linked.modules[::-1], satura.link(self.STAGES[::-1]).modules)
+        self.assertLess(len(linked.modules[1]), len(satura.optimize(self.STAGES[1])))
+        unused = satura.VaryingChange("unused", 1, 0, 1, 0, 4, 0, 0, satura.Fate.UNUSED)
+        self.assertIn(unused, linked.varyings)
+
+    def test_raises(self) -> None:
+        with self.assertRaisesRegex(satura.InvalidOptionsError, "#2 cannot follow the fragment stage #1"):
+            satura.link([self.STAGES[0], LIGHTING])
+        with self.assertRaisesRegex(satura.InvalidInputError, "do not match at location"):
+            satura.link([self.STAGES[1], compile_glsl(TESTS / "link/pipelines/aggregates.frag")])
+
+    def test_warns_if_it_cannot_link(self) -> None:
+        with self.assertWarnsRegex(satura.UnchangedWarning, "optimized alone") as caught:
+            self.assertEqual(satura.link([self.STAGES[1], KERNEL]).modules[1], KERNEL)
+        self.assertEqual(caught.filename, __file__)
 
 
 if __name__ == "__main__":

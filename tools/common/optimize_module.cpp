@@ -87,15 +87,26 @@ void check(std::string_view bytes, const std::string& place, const Options& opti
   } catch (const Unsupported& error) {
     verdict.text = format("cannot tell: {}", error.what());
   }
-  if (verdict.kind == Verdict::different) fail<std::runtime_error>("--check: the output is {}", verdict.text);
-  if (verdict.kind == Verdict::cannot_tell) {
-    result.warnings.push_back("--check " + verdict.text);
-  } else if (!verdict.missed.empty()) {
-    result.warnings.push_back("--check found no difference, but " + verdict.missed);
-  }
+  if (std::string warning = enforce(verdict); !warning.empty()) result.warnings.push_back(std::move(warning));
 }
 
 }  // namespace
+
+void inspect_result(std::span<const uint32_t> words, const Result& result, const OptimizerFlags& flags,
+                    double milliseconds) {
+  std::string text;
+  if (flags.prints_code && result.ok()) text = describe_code(words, result.words);
+  if (flags.prints_stats) {
+    for (const auto& [rule, count] : result.rule_counts) text += format("{:8} {}\n", count, rule);
+    if (result.saturated_functions + result.spent_functions > 0)
+      text += format("functions: {} saturated, {} spent their budget\n", result.saturated_functions,
+                     result.spent_functions);
+  }
+  if (flags.prints_time)
+    text += format("{} words became {} in {:.3f} ms\n", words.size(), result.words.size(), milliseconds);
+  std::fwrite(text.data(), 1, text.size(), stderr);
+  if (flags.validates) validate(words, result, flags);
+}
 
 Result optimize_module(std::string_view bytes, const std::string& place, const OptimizerFlags& flags) {
   const bool is_text = is_ir_text(bytes);
@@ -108,18 +119,7 @@ Result optimize_module(std::string_view bytes, const std::string& place, const O
                           : optimize(words, flags.options);
   const std::chrono::duration<double, std::milli> time = (flags.prints_time ? Clock::now() : start) - start;
 
-  std::string text;
-  if (flags.prints_code && result.ok()) text = describe_code(words, result.words);
-  if (flags.prints_stats) {
-    for (const auto& [rule, count] : result.rule_counts) text += format("{:8} {}\n", count, rule);
-    if (result.saturated_functions + result.spent_functions > 0)
-      text += format("functions: {} saturated, {} spent their budget\n", result.saturated_functions,
-                     result.spent_functions);
-  }
-  if (flags.prints_time)
-    text += format("{} words became {} in {:.3f} ms\n", words.size(), result.words.size(), time.count());
-  std::fwrite(text.data(), 1, text.size(), stderr);
-  if (flags.validates) validate(words, result, flags);
+  inspect_result(words, result, flags, time.count());
   if (flags.checks && result.status == Status::optimized) check(bytes, place, flags.options, result);
   return result;
 }

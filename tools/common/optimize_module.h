@@ -8,6 +8,10 @@
 
 namespace satura::tool {
 
+// Prints and validates as the flags ask. Throws if the Khronos validator objects or cannot be run.
+void inspect_result(std::span<const uint32_t> words, const Result& result, const OptimizerFlags& flags,
+                    double milliseconds);
+
 // Takes SPIR-V or IR text, and `place` names it. Throws if the Khronos validator objects or cannot be run, or
 // if --check finds a difference.
 Result optimize_module(std::string_view bytes, const std::string& place, const OptimizerFlags& flags);

@@ -26,6 +26,14 @@ std::string read_file(const std::string& path);
 // devices are written to.
 void write_file(const std::string& path, std::string_view bytes);
 
+struct FileContents {
+  std::string path;
+  std::string_view bytes;
+};
+// Replaces none of the files until all have been written beside their places. After a failure, `current` is
+// the one at fault.
+void write_files(std::span<const FileContents> files, size_t& current);
+
 // Whether both paths lead to one regular file. `input` may be "-".
 bool is_same_file(const std::string& input, const std::string& output);
 

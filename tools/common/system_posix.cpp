@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -100,6 +101,24 @@ std::optional<std::string> follow_links(std::filesystem::path path) {
   return path;
 }
 
+struct Target {
+  std::string path;  // Behind any links.
+  std::optional<FileStatus> old;
+};
+
+// None for what cannot be replaced, such as a pipe.
+std::optional<Target> find_target(const std::string& path) {
+  FileStatus old{};
+  bool exists = lstat(path.c_str(), &old) == 0;
+  const bool is_link = exists && S_ISLNK(old.st_mode);
+  if (is_link) exists = stat(path.c_str(), &old) == 0;
+  if (!exists && errno != ENOENT) fail_to("write");
+  const std::optional<std::string> real = is_link ? follow_links(path) : path;
+  if (!real || (exists && !S_ISREG(old.st_mode))) return std::nullopt;
+  if (exists && access(path.c_str(), W_OK) != 0) fail_to("write");
+  return Target{*real, exists ? std::optional(old) : std::nullopt};
+}
+
 // How many threads are replacing a file, and the signal that waits for them.
 std::atomic<int> replacements = 0, deferred_signal = 0;
 
@@ -140,35 +159,53 @@ void overwrite(const std::string& path, std::string_view bytes) {
   file.finish_writing();
 }
 
-// Renaming is atomic only within one file system, so the new file starts beside the old.
-void replace(const std::string& path, std::string_view bytes, const FileStatus* old) {
-  const SignalDelay delay;
-  const std::string folder = path.substr(0, path.rfind('/') + 1);
-  std::string draft;
-  int number = -1;
-  for (int attempt = 0; attempt == 0 || (number < 0 && errno == EEXIST); ++attempt) {
-    // Not `format`, whose code a run would have to map in for this alone.
-    draft = folder + ".satura-" + std::to_string(getpid()) + "-" + std::to_string(attempt) + ".tmp";
-    number = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old != nullptr ? 0600 : 0666);
+// A file's next contents, ready to take its place. Renaming is atomic only within one file system, so the new
+// file starts beside the old. It needs a SignalDelay.
+class Draft {
+ public:
+  Draft() = default;
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    if (!draft_.empty()) unlink(draft_.c_str());
   }
-  Descriptor file(number, "write");
-  try {
-    write_all(file.number(), bytes);
-    const bool keeps_owner = old == nullptr || fchown(file.number(), old->st_uid, old->st_gid) == 0;
-    // Some file systems have no modes, and that is no reason to fail.
-    if (old != nullptr && keeps_owner) fchmod(file.number(), old->st_mode & 07777);
-    file.finish_writing();
-    if (!keeps_owner) {
-      // Only root can give a file away, so another user's is written over. The draft has shown that it fits.
-      unlink(draft.c_str());
-      return overwrite(path, bytes);
+
+  void write(const Target& target, std::string_view bytes) {
+    path_ = target.path;
+    bytes_ = bytes;
+    const std::string folder = path_.substr(0, path_.rfind('/') + 1);
+    std::string name;
+    int number = -1;
+    for (int attempt = 0; attempt == 0 || (number < 0 && errno == EEXIST); ++attempt) {
+      // Not `format`, whose code a run would have to map in for this alone.
+      name = folder + ".satura-" + std::to_string(getpid()) + "-" + std::to_string(attempt) + ".tmp";
+      number = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, target.old ? 0600 : 0666);
     }
-    if (rename(draft.c_str(), path.c_str()) != 0) fail_to("write");
-  } catch (...) {
-    unlink(draft.c_str());
-    throw;
+    Descriptor file(number, "write");
+    draft_ = std::move(name);
+    write_all(file.number(), bytes);
+    keeps_owner_ = !target.old || fchown(file.number(), target.old->st_uid, target.old->st_gid) == 0;
+    // Some file systems have no modes, and that is no reason to fail.
+    if (target.old && keeps_owner_) fchmod(file.number(), target.old->st_mode & 07777);
+    file.finish_writing();
   }
-}
+
+  void commit() {
+    if (draft_.empty()) return;
+    if (!keeps_owner_) {
+      // Only root can give a file away, so another user's is written over. The draft has shown that it fits.
+      unlink(std::exchange(draft_, {}).c_str());
+      return overwrite(path_, bytes_);
+    }
+    if (rename(draft_.c_str(), path_.c_str()) != 0) fail_to("write");
+    draft_.clear();
+  }
+
+ private:
+  std::string path_, draft_;
+  std::string_view bytes_;
+  bool keeps_owner_ = true;
+};
 
 struct CloseStream {
   void operator()(std::FILE* stream) const { std::fclose(stream); }
@@ -227,15 +264,24 @@ std::string read_file(const std::string& path) {
 
 void write_file(const std::string& path, std::string_view bytes) {
   if (path == "-") return write_all(STDOUT_FILENO, bytes);
-  FileStatus old{};
-  bool exists = lstat(path.c_str(), &old) == 0;
-  const bool is_link = exists && S_ISLNK(old.st_mode);
-  if (is_link) exists = stat(path.c_str(), &old) == 0;
-  if (!exists && errno != ENOENT) fail_to("write");
-  const std::optional<std::string> target = is_link ? follow_links(path) : path;
-  if (!target || (exists && !S_ISREG(old.st_mode))) return write_in_place(path, bytes);
-  if (exists && access(path.c_str(), W_OK) != 0) fail_to("write");
-  replace(*target, bytes, exists ? &old : nullptr);
+  size_t current = 0;
+  write_files(std::array{FileContents{path, bytes}}, current);
+}
+
+void write_files(std::span<const FileContents> files, size_t& current) {
+  std::vector<std::optional<Target>> targets;
+  for (current = 0; current < files.size(); ++current) targets.push_back(find_target(files[current].path));
+  // A pipe may block, so no signal waits for it.
+  for (current = 0; current < files.size(); ++current) {
+    if (!targets[current]) write_in_place(files[current].path, files[current].bytes);
+  }
+  const SignalDelay delay;
+  std::vector<Draft> drafts(files.size());
+  for (current = 0; current < files.size(); ++current) {
+    if (const std::optional<Target>& target = targets[current])
+      drafts[current].write(*target, files[current].bytes);
+  }
+  for (current = 0; current < files.size(); ++current) drafts[current].commit();
 }
 
 bool is_same_file(const std::string& input, const std::string& output) {
@@ -260,8 +306,12 @@ ProgramResult run_program(std::span<const char* const> command, std::string_view
   posix_spawn_file_actions_adddup2(&actions, fileno(out.get()), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, fileno(out.get()), STDERR_FILENO);
   pid_t child = 0;
+#ifdef __EMSCRIPTEN__
+  const int error = ENOSYS;
+#else
   const int error =
       posix_spawnp(&child, command[0], &actions, nullptr, const_cast<char**>(arguments.data()), environ);
+#endif
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) fail_to(format("run {}", command[0]), error);
 

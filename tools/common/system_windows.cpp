@@ -123,19 +123,49 @@ std::optional<std::array<DWORD, 3>> identify(const std::string& path) {
   return handle == INVALID_HANDLE_VALUE ? std::nullopt : identify(File(handle, "read").handle());
 }
 
-void replace(const fs::path& path, std::string_view bytes) {
-  const std::shared_lock delay(replacements);
-  fs::path draft;
-  File file(create_draft(path.parent_path(), draft, FILE_ATTRIBUTE_NORMAL, nullptr), "write");
-  try {
+// A file's next contents, ready to take its place.
+class Draft {
+ public:
+  Draft() = default;
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    if (!draft_.empty()) DeleteFileW(draft_.c_str());
+  }
+
+  void write(const fs::path& path, std::string_view bytes) {
+    path_ = path;
+    fs::path name;
+    File file(create_draft(path.parent_path(), name, FILE_ATTRIBUTE_NORMAL, nullptr), "write");
+    draft_ = std::move(name);
     write_all(file.handle(), bytes);
     file.finish_writing();
-    copy_owner_and_rights(path, draft);
-    if (!MoveFileExW(draft.c_str(), path.c_str(), MOVEFILE_REPLACE_EXISTING)) fail_to("write");
-  } catch (...) {
-    DeleteFileW(draft.c_str());
-    throw;
+    copy_owner_and_rights(path, draft_);
   }
+
+  void commit() {
+    if (!draft_.empty() && !MoveFileExW(draft_.c_str(), path_.c_str(), MOVEFILE_REPLACE_EXISTING))
+      fail_to("write");
+    draft_.clear();
+  }
+
+ private:
+  fs::path path_, draft_;
+};
+
+// Returns the file to replace, behind any links. What is not a file, such as a pipe, gets the bytes at once.
+fs::path find_target_or_write(const FileContents& file) {
+  fs::path target = to_path(file.path);
+  const HANDLE handle = open(target, GENERIC_WRITE, OPEN_EXISTING);
+  if (handle == INVALID_HANDLE_VALUE && GetLastError() == ERROR_FILE_NOT_FOUND) return target;
+  const File old(handle, "write");
+  if (GetFileType(handle) != FILE_TYPE_DISK) {
+    write_all(handle, file.bytes);
+    return {};
+  }
+  // Some file systems cannot tell.
+  const fs::path real = final_path(handle);
+  return real.empty() ? target : real;
 }
 
 // A child may inherit it.
@@ -180,15 +210,20 @@ std::string read_file(const std::string& path) {
 
 void write_file(const std::string& path, std::string_view bytes) {
   if (path == "-") return write_all(GetStdHandle(STD_OUTPUT_HANDLE), bytes);
-  fs::path target = to_path(path);
-  const HANDLE handle = open(target, GENERIC_WRITE, OPEN_EXISTING);
-  if (handle != INVALID_HANDLE_VALUE || GetLastError() != ERROR_FILE_NOT_FOUND) {
-    const File old(handle, "write");
-    if (GetFileType(handle) != FILE_TYPE_DISK) return write_all(handle, bytes);
-    // Some file systems cannot tell.
-    if (fs::path real = final_path(handle); !real.empty()) target = std::move(real);
+  size_t current = 0;
+  write_files(std::array{FileContents{path, bytes}}, current);
+}
+
+void write_files(std::span<const FileContents> files, size_t& current) {
+  std::vector<fs::path> targets;
+  for (current = 0; current < files.size(); ++current)
+    targets.push_back(find_target_or_write(files[current]));
+  const std::shared_lock delay(replacements);
+  std::vector<Draft> drafts(files.size());
+  for (current = 0; current < files.size(); ++current) {
+    if (!targets[current].empty()) drafts[current].write(targets[current], files[current].bytes);
   }
-  replace(target, bytes);
+  for (current = 0; current < files.size(); ++current) drafts[current].commit();
 }
 
 bool is_same_file(const std::string& input, const std::string& output) {

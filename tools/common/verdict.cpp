@@ -5,6 +5,7 @@
 
 #include "check/compare.h"
 #include "check/damage.h"
+#include "check/pipelines.h"
 #include "support/error.h"
 
 namespace satura::tool {
@@ -96,6 +97,27 @@ Verdict check_modules(const Module& original, const Module& changed, const Check
   } catch (const Unsupported& error) {
     return {.text = format("cannot tell: {}", error.what())};
   }
+}
+
+Verdict check_pipelines(std::span<const Module> original, std::span<const Module> changed,
+                        const CheckOptions& options) {
+  try {
+    return judge(check::compare_pipelines(
+        original, changed,
+        {.runs = kRuns * options.effort,
+         .first_seed = options.seed,
+         .most_steps = kMostSteps * options.effort,
+         .step_budget = kStepBudget * options.effort,
+         .placement = options.are_both_spirv ? check::Placement::as_written : check::Placement::floating}));
+  } catch (const Unsupported& error) {
+    return {.text = format("cannot tell: {}", error.what())};
+  }
+}
+
+std::string enforce(const Verdict& verdict) {
+  if (verdict.kind == Verdict::different) fail<std::runtime_error>("--check: the output is {}", verdict.text);
+  if (verdict.kind == Verdict::cannot_tell) return "--check " + verdict.text;
+  return verdict.missed.empty() ? "" : "--check found no difference, but " + verdict.missed;
 }
 
 }  // namespace satura::tool

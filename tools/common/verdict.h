@@ -25,5 +25,11 @@ struct CheckOptions {
 };
 
 Verdict check_modules(const Module& original, const Module& changed, const CheckOptions& options);
+// The stages are in order.
+Verdict check_pipelines(std::span<const Module> original, std::span<const Module> changed,
+                        const CheckOptions& options);
+
+// Throws if they differ. Otherwise gives the warning for `--check`, or nothing.
+std::string enforce(const Verdict& verdict);
 
 }  // namespace satura::tool

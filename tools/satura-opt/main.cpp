@@ -18,26 +18,10 @@ namespace {
 
 constexpr const char* kHelp = R"(Usage: satura-opt [FLAGS] [INPUT] -o OUTPUT
 Optimizes a SPIR-V module. It takes the flags of spirv-opt: see man satura-opt.
+With no flag, it copies.
 
   INPUT                A binary module, or IR text. None or - is standard input.
   -o OUTPUT            Replaced whole or not at all. - is standard output.
-  -O, -Os              Optimize for speed, or for size. With no flag, copy.
-  -O3, -O1, -O0        Search longer; only simplify; only read and write.
-  --exact              Make no rewrite that could change a float result.
-  --strip-debug        Remove names, source text, lines and debug information.
-  --target-env=ENV     Refuse a module that is too new for, say, vulkan1.2.
-  --preserve-bindings, --preserve-interface, --preserve-spec-constants
-                       Keep these although no code uses them.
-  --specialize ID=VAL  Turn a specialization constant into a plain one.
-  --legalize-hlsl      Make the output of an HLSL front end valid for Vulkan.
-  --out-of-ssa         Leave no OpPhi, for tools that turn SPIR-V into source.
-  --rules FILE         Add rewrite rules. --option NAME turns on guarded ones.
-  -Oconfig=FILE        Read more flags from a file.
-  --validate           Also check the input and the output with spirv-val.
-  --check              Run the input and the output, and fail if they differ.
-  --stats, --disable-rule NAME, --rewrite-limit N
-                       Count the rules that fire; leave one out; stop after N.
-  --version, --help
 )";
 
 // The least that optimizing takes, for each byte of the input.
@@ -67,7 +51,7 @@ Command parse_own_arguments(Arguments rest) {
     } else if (argument == "--") {
       has_flags = false;
     } else if (argument == "-h" || argument == "--help") {
-      return {.answer = kHelp};
+      return {.answer = format("{}{}{}  --version, --help\n", kHelp, kOptimizerHelp, kInspectionHelp)};
     } else if (argument == "--version") {
       return {.answer = format("satura-opt {}\n", version())};
     } else {

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "common/inputs.h"
 #include "common/module_file.h"
 #include "satura/folder_entries.h"
+#include "satura/outputs.h"
 #include "support/error.h"
 #include "support/printable.h"
 
@@ -18,13 +20,6 @@ constexpr std::string_view kMarkerName = ".satura-output";
 
 std::string about(const fs::path& path, std::string_view text) {
   return format("{}: {}", printable(path.string()), text);
-}
-
-// The same for all names of a file, whether or not it exists yet.
-fs::path resolved(const fs::path& path) {
-  std::error_code error;
-  const fs::path real = fs::weakly_canonical(fs::absolute(path), error);
-  return error ? path : real.has_filename() ? real : real.parent_path();
 }
 
 class Planner {
@@ -40,8 +35,12 @@ class Planner {
       list(folder, folders);
     }
     std::ranges::sort(plan_.modules, {}, &PlannedModule::path);
+    if (!command_.pipelines.empty() && is_in_place_)
+      throw std::runtime_error(about(command_.output, "pipelines cannot be linked in place"));
+    if (!command_.pipelines.empty()) read_pipelines();
     if (!is_in_place_) set_aside_earlier_outputs();
     protect_inputs();
+    protect_from_pipelines();
     std::ranges::sort(plan_.warnings);
     return std::move(plan_);
   }
@@ -93,13 +92,53 @@ class Planner {
                        kMarkerName)));
     }
     for (const fs::path& output : outputs) {
-      if (!std::ranges::binary_search(plan_.modules, output, {}, &PlannedModule::path))
+      if (!std::ranges::binary_search(plan_.modules, output, {}, &PlannedModule::path) &&
+          !linked_outputs_.contains(output))
         leave_out(inner / output, "it lies in the output folder");
+    }
+  }
+
+  void read_pipelines() {
+    std::string text;
+    try {
+      text = read_file(command_.pipelines);
+    } catch (const std::exception& error) {
+      throw std::runtime_error(describe_failure(command_.pipelines, error));
+    }
+    plan_.pipelines = parse_pipeline_list(input_name(command_.pipelines), text);
+    for (const ListedPipeline& pipeline : plan_.pipelines) {
+      for (const ListedStage& stage : pipeline.stages) {
+        if (std::error_code ignored; !fs::is_regular_file(command_.input / stage.input, ignored))
+          fail<std::runtime_error>("{}: {}", stage.place,
+                                   about(command_.input / stage.input, "there is no such file"));
+        linked_.insert(stage.input);
+        linked_outputs_.insert(stage.output);
+      }
+    }
+  }
+
+  // A linked stage works only with its own pipeline, so it never takes the place of an input.
+  void protect_from_pipelines() {
+    for (const ListedPipeline& pipeline : plan_.pipelines) {
+      for (const ListedStage& stage : pipeline.stages) {
+        const fs::path target = command_.output / stage.output;
+        const std::string conflict =
+            is_special_file(target) ? about(target, "it is not a regular file") : claim(target);
+        if (!conflict.empty()) fail<std::runtime_error>("{}: {}", stage.place, conflict);
+      }
     }
   }
 
   void protect_inputs() {
     std::vector<std::string> names = command_.flags.files;
+    if (!command_.pipelines.empty()) names.push_back(command_.pipelines);
+    for (const fs::path& path : linked_) names.push_back((command_.input / path).string());
+    std::erase_if(plan_.modules, [&](const PlannedModule& module) { return linked_.contains(module.path); });
+    for (const ListedPipeline& pipeline :
+         command_.baseline.empty() ? std::span<ListedPipeline>() : plan_.pipelines) {
+      for (const ListedStage& stage : pipeline.stages)
+        names.push_back((command_.baseline / stage.output).string());
+    }
     for (const PlannedModule& module : plan_.modules) {
       names.push_back((command_.input / module.path).string());
       if (!command_.baseline.empty()) names.push_back((command_.baseline / module.path).string());
@@ -133,7 +172,11 @@ class Planner {
          {source, target, command_.baseline.empty() ? source : command_.baseline / path}) {
       if (is_special_file(file)) return about(file, "it is not a regular file");
     }
-    if (is_in_place_) return "";
+    return is_in_place_ ? "" : claim(target);
+  }
+
+  // Returns what stands in the way of writing it.
+  std::string claim(const fs::path& target) {
     const fs::path real = resolved(target);
     if (const auto input = inputs_.find(real); input != inputs_.end())
       return about(target, "it would replace an input: " + printable(input->second));
@@ -145,6 +188,7 @@ class Planner {
   const BatchCommand& command_;
   BatchPlan plan_;
   bool is_in_place_ = false;
+  std::set<fs::path> linked_, linked_outputs_;
   // From resolved paths to the names that the user knows.
   std::map<fs::path, std::string> inputs_;
   std::map<fs::path, fs::path> sources_, targets_;

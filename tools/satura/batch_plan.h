@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "satura/commands.h"
+#include "satura/pipeline_list.h"
 
 namespace satura::tool {
 
@@ -16,8 +17,9 @@ struct PlannedModule {
 };
 
 struct BatchPlan {
-  std::vector<PlannedModule> modules;  // Sorted by path.
-  std::vector<std::string> warnings;   // One for each module or folder that is left out.
+  std::vector<PlannedModule> modules;  // Sorted by path. None is the input of a pipeline.
+  std::vector<ListedPipeline> pipelines;
+  std::vector<std::string> warnings;  // One for each module or folder that is left out.
   // If the output folder lies inside the input folder: the file that tells later runs what it holds.
   std::filesystem::path marker;
 };

@@ -13,6 +13,7 @@
 #include "common/system.h"
 #include "common/verdict.h"
 #include "satura/folder_entries.h"
+#include "satura/link_files.h"
 #include "support/error.h"
 #include "support/printable.h"
 
@@ -50,6 +51,37 @@ Outcome check_files(const std::string& original_path, const std::string& changed
   }
 }
 
+// The last path is a folder with the changed stages, or else the second half of the paths are those.
+Outcome check_pipeline_files(const CheckCommand& command) {
+  std::vector<std::string> paths = command.paths, bytes;
+  if (std::error_code ignored; fs::is_directory(paths.back(), ignored)) {
+    paths.pop_back();
+    for (size_t i = 0; i + 1 < command.paths.size(); ++i)
+      paths.push_back((fs::path(command.paths.back()) / fs::path(paths[i]).filename()).string());
+  }
+  if (paths.size() % 2 != 0)
+    return {.text = "two pipelines need as many stages each, or a folder for the second"};
+  std::string place;
+  try {
+    for (const std::string& path : paths) bytes.push_back(read_file(place = path));
+    place.clear();
+    const auto load = [&](size_t first) {
+      return load_stages(std::span(paths).subspan(first, paths.size() / 2), std::span(bytes).subspan(first),
+                         {.level = Level::none});
+    };
+    const std::vector<Module> original = load(0), changed = load(paths.size() / 2);
+    const Verdict verdict = check_pipelines(original, changed,
+                                            {.effort = command.effort,
+                                             .seed = command.seed,
+                                             .are_both_spirv = std::ranges::all_of(bytes, is_spirv)});
+    return {.status = verdict.kind, .text = verdict.text};
+  } catch (const Unsupported& error) {
+    return {.status = Verdict::cannot_tell, .text = format("cannot tell: {}", error.what())};
+  } catch (const std::exception& error) {
+    return {.text = describe_failure(place, error)};
+  }
+}
+
 void show(const Outcome& outcome, const std::string& heading) {
   if (outcome.status == CheckCommand::kTrouble) return report("error", outcome.text);
   write_file("-", printable(heading) + printable_lines(outcome.text) + "\n");
@@ -82,12 +114,12 @@ std::set<fs::path> modules_under(const fs::path& folder, const fs::path& other,
 }
 
 int check_folders(const CheckCommand& command) {
-  const fs::path original = command.original, changed = command.changed;
+  const fs::path original = command.paths[0], changed = command.paths[1];
   std::set<std::string> warnings;
   const std::set<fs::path> own = modules_under(original, changed, warnings);
   const std::set<fs::path> others = modules_under(changed, original, warnings);
   for (const std::string& warning : warnings) report("warning", warning);
-  if (own.empty()) fail<std::runtime_error>("{}: there is no .spv file in it", command.original);
+  if (own.empty()) fail<std::runtime_error>("{}: there is no .spv file in it", command.paths[0]);
   const std::vector<fs::path> paths(own.begin(), own.end());
 
   std::vector<std::promise<Outcome>> promises(paths.size());
@@ -101,7 +133,7 @@ int check_folders(const CheckCommand& command) {
           others.contains(paths[i])
               ? check_files((original / paths[i]).string(), (changed / paths[i]).string(), command)
               : Outcome{.status = Verdict::different,
-                        .text = "different: it is missing from " + command.changed});
+                        .text = "different: it is missing from " + command.paths[1]});
     }
   };
   std::vector<std::future<void>> workers(
@@ -135,15 +167,20 @@ int check_folders(const CheckCommand& command) {
 
 int run(const CheckCommand& command) {
   try {
+    if (command.paths.size() > 2) {
+      const Outcome outcome = check_pipeline_files(command);
+      show(outcome, "");
+      return outcome.status;
+    }
     std::error_code ignored;
-    const bool is_folder = fs::is_directory(command.original, ignored);
-    if (is_folder != fs::is_directory(command.changed, ignored)) {
+    const bool is_folder = fs::is_directory(command.paths[0], ignored);
+    if (is_folder != fs::is_directory(command.paths[1], ignored)) {
       fail<std::runtime_error>("{} is a folder, but {} is not",
-                               is_folder ? command.original : command.changed,
-                               is_folder ? command.changed : command.original);
+                               is_folder ? command.paths[0] : command.paths[1],
+                               is_folder ? command.paths[1] : command.paths[0]);
     }
     if (is_folder) return check_folders(command);
-    const Outcome outcome = check_files(command.original, command.changed, command);
+    const Outcome outcome = check_files(command.paths[0], command.paths[1], command);
     show(outcome, "");
     return outcome.status;
   } catch (const std::exception& error) {

@@ -30,15 +30,23 @@ struct CheckCommand {
   // The exit status for a bad file or command line, since 1 means a difference.
   static constexpr int kTrouble = 2;
 
-  std::string original, changed;
+  std::vector<std::string> paths;  // The originals, and then what they became.
   uint32_t effort = 1, seed = 0;
 };
 
 struct BatchCommand {
   std::filesystem::path input, output, baseline;
   std::vector<std::string> reports;
+  std::string pipelines;
   OptimizerFlags flags;
   unsigned threads = 0;  // Zero for one on each core.
+};
+
+struct LinkCommand {
+  std::vector<std::string> stages;
+  std::filesystem::path output;
+  std::string report;
+  OptimizerFlags flags;
 };
 
 struct ProveCommand {
@@ -47,7 +55,8 @@ struct ProveCommand {
   bool is_verbose = false;
 };
 
-using Command = std::variant<Exit, PrintCommand, ExplainCommand, CheckCommand, BatchCommand, ProveCommand>;
+using Command =
+    std::variant<Exit, PrintCommand, ExplainCommand, CheckCommand, BatchCommand, LinkCommand, ProveCommand>;
 
 Command parse_command(std::vector<std::string> arguments);
 

@@ -3,6 +3,7 @@
 #include "satura/check_command.h"
 #include "satura/commands.h"
 #include "satura/inspect.h"
+#include "satura/link_command.h"
 #include "satura/prove_command.h"
 #include "support/float_environment.h"
 
@@ -14,6 +15,7 @@ int main(int argc, char** argv) {
   if (const auto* command = std::get_if<BatchCommand>(&parsed)) return run(*command);
   if (const auto* command = std::get_if<CheckCommand>(&parsed)) return run(*command);
   if (const auto* command = std::get_if<ExplainCommand>(&parsed)) return run(*command);
+  if (const auto* command = std::get_if<LinkCommand>(&parsed)) return run(*command);
   if (const auto* command = std::get_if<PrintCommand>(&parsed)) return run(*command);
   if (const auto* command = std::get_if<ProveCommand>(&parsed)) return run(*command);
   return std::get_if<Exit>(&parsed)->status;

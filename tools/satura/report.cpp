@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "common/module_file.h"
 #include "explain/markup.h"
 #include "ir/spirv_names.h"
 #include "satura/report_page.h"
+#include "satura/sha256.h"
 #include "support/bits.h"
 #include "support/error.h"
 
@@ -41,22 +43,68 @@ Json totals(std::span<const ReportRow> rows, uint64_t Size::*measure) {
           {"helped", helped},   {"hurt", hurt},    {"same", compared - helped - hurt}};
 }
 
-std::string dump(std::span<const ReportRow> rows, const std::string& baseline, int indent) {
-  Json shaders = Json::array();
-  for (const ReportRow& row : rows) {
-    shaders.push_back({{"name", row.name},
-                       {"status", row.status},
-                       {"message", row.message},
-                       {"input", to_json(row.input)},
-                       {"baseline", to_json(row.baseline)},
-                       {"output", to_json(row.output)}});
+Json to_json(const ReportRow& row) {
+  Json bindings = Json::array(), inputs = Json::array();
+  for (const UnusedVariables::Binding& binding : row.unused.bindings)
+    bindings.push_back({{"set", binding.set}, {"binding", binding.binding}, {"name", binding.name}});
+  for (const UnusedVariables::Input& input : row.unused.inputs)
+    inputs.push_back({{"location", input.location}, {"component", input.component}, {"name", input.name}});
+  return {{"name", row.name},
+          {"status", row.status},
+          {"message", row.message},
+          {"input", to_json(row.input)},
+          {"baseline", to_json(row.baseline)},
+          {"output", to_json(row.output)},
+          {"hash", row.output ? Json(row.hash) : Json()},
+          {"unused_bindings", std::move(bindings)},
+          {"unused_inputs", std::move(inputs)}};
+}
+
+Json to_json(const ReportPipeline& pipeline) {
+  constexpr std::array kFates = {"kept", "unused", "constant", "repeated"};
+  Json varyings = Json::array();
+  for (const VaryingChange& change : pipeline.varyings) {
+    const bool has_place = change.fate == VaryingFate::kept || change.fate == VaryingFate::repeated;
+    varyings.push_back({{"writer", pipeline.stages[change.writer]},
+                        {"reader", pipeline.stages[change.reader]},
+                        {"name", change.name},
+                        {"location", change.location},
+                        {"component", change.component},
+                        {"component_count", change.component_count},
+                        {"fate", kFates[static_cast<size_t>(change.fate)]},
+                        {"new_location", has_place ? Json(change.new_location) : Json()},
+                        {"new_component", has_place ? Json(change.new_component) : Json()}});
   }
+  return {{"name", pipeline.name}, {"stages", pipeline.stages}, {"varyings", std::move(varyings)}};
+}
+
+// In the order of their first names.
+std::vector<std::vector<std::string>> group_equal_outputs(std::span<const ReportRow> rows) {
+  std::map<std::string_view, size_t> group_of;
+  std::vector<std::vector<std::string>> groups;
+  for (const ReportRow& row : rows) {
+    if (!row.output) continue;
+    const size_t group = group_of.emplace(row.hash, groups.size()).first->second;
+    groups.resize(group_of.size());
+    groups[group].push_back(row.name);
+  }
+  std::erase_if(groups, [](const std::vector<std::string>& names) { return names.size() == 1; });
+  return groups;
+}
+
+std::string dump(const Report& whole, int indent) {
+  const std::span<const ReportRow> rows = whole.rows;
+  Json shaders = Json::array(), pipelines = Json::array();
+  for (const ReportRow& row : rows) shaders.push_back(to_json(row));
+  for (const ReportPipeline& pipeline : whole.pipelines) pipelines.push_back(to_json(pipeline));
   const Json report = {
       {"version", 1},
-      {"baseline", baseline},
+      {"baseline", whole.baseline},
       {"totals",
        {{"instructions", totals(rows, &Size::instructions)}, {"bytes", totals(rows, &Size::bytes)}}},
-      {"shaders", std::move(shaders)}};
+      {"shaders", std::move(shaders)},
+      {"equal_outputs", group_equal_outputs(rows)},
+      {"pipelines", std::move(pipelines)}};
   // A file's name need not be UTF-8.
   return report.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
@@ -80,13 +128,30 @@ Size measure_module(std::string_view bytes) {
   return size;
 }
 
-std::string report_as_json(std::span<const ReportRow> rows, const std::string& baseline) {
-  return dump(rows, baseline, 2) + "\n";
+ReportRow make_short_row(std::string_view input, const Result& result) {
+  return {.status = result.status == Status::unchanged ? "unchanged" : "optimized",
+          .input = Size{input.size()},
+          .output = Size{to_bytes(result.words).size()}};
 }
 
-std::string report_as_page(std::span<const ReportRow> rows, const std::string& baseline) {
+ReportRow make_row(std::string_view input, const Result& result) {
+  ReportRow row = make_short_row(input, result);
+  row.input = measure_module(input);
+  row.output = measure_module(to_bytes(result.words));
+  row.hash = sha256(to_bytes(result.words));
+  try {
+    row.unused = find_unused_variables(to_words(input), result.words);
+  } catch (const Unsupported&) {
+    row.unused = {};  // It was only copied, so it uses all that it did.
+  }
+  return row;
+}
+
+std::string report_as_json(const Report& report) { return dump(report, 2) + "\n"; }
+
+std::string report_as_page(const Report& report) {
   return format("{}{}<div id=\"data\" hidden>{}</div>\n<script>{}</script>\n",
-                page_head("satura report", kReportStyle), kReportBody, escape(dump(rows, baseline, -1)),
+                page_head("satura report", kReportStyle), kReportBody, escape(dump(report, -1)),
                 kReportScript);
 }
 

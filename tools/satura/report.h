@@ -1,4 +1,4 @@
-// What `satura batch --report` writes. docs/checking.md describes the JSON.
+// What `--report` writes. docs/checking.md describes the JSON.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "satura/link.h"
+#include "satura/unused_variables.h"
 
 namespace satura::tool {
 
@@ -19,13 +23,31 @@ Size measure_module(std::string_view bytes);
 
 struct ReportRow {
   std::string name;
-  std::string_view status;  // "optimized", "unchanged" or "failed".
+  std::string_view status = "failed";  // Or "optimized" or "unchanged".
   std::string message;
   std::optional<Size> input, baseline, output;
+  std::string hash;  // Of the output.
+  UnusedVariables unused;
 };
 
-// `baseline` says in words what the outputs are compared with.
-std::string report_as_json(std::span<const ReportRow> rows, const std::string& baseline);
-std::string report_as_page(std::span<const ReportRow> rows, const std::string& baseline);
+// For a result that is `ok()`. It has no name and no baseline yet.
+ReportRow make_row(std::string_view input, const Result& result);
+// With only the status and the bytes.
+ReportRow make_short_row(std::string_view input, const Result& result);
+
+struct ReportPipeline {
+  std::string name;
+  std::vector<std::string> stages;  // The names of their rows.
+  std::vector<VaryingChange> varyings;
+};
+
+struct Report {
+  std::string baseline;  // In words, what the outputs are compared with.
+  std::vector<ReportRow> rows;
+  std::vector<ReportPipeline> pipelines;
+};
+
+std::string report_as_json(const Report& report);
+std::string report_as_page(const Report& report);
 
 }  // namespace satura::tool
