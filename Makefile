@@ -1,9 +1,9 @@
 # Each target installs what it needs and then calls CMake. CMAKE_FLAGS adds to CMake's arguments.
-.PHONY: all demo test test-ports test-compilers package windows wheel prove pages sanitize figures speed fuzz soak lint format clean
+.PHONY: all demo drop-in test test-ports test-compilers package windows wheel prove pages sanitize figures speed fuzz soak lint format clean
 .NOTPARALLEL:
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
-SOURCES = $(shell find bench examples fuzz include src tests tools -name '*.cpp' -o -name '*.h' | sort)
+SOURCES = $(shell find bench drop-in examples fuzz include src tests tools -name '*.cpp' -o -name '*.h' | sort)
 
 export CMAKE_GENERATOR ?= Ninja
 # The path reaches the script through the environment, so neither make nor the shell interprets it.
@@ -14,7 +14,7 @@ export SHADERS
 LEVEL ?= -O
 
 # The Khronos files are looked up afresh, since set-up may have just installed newer ones.
-configure = cmake -S . --log-level=WARNING -U 'SATURA_SPIRV_*' -U SATURA_GLSLANG \
+configure = cmake -S . --log-level=WARNING -U 'SATURA_SPIRV_*' -U SATURA_GLSLANG -U SPIRV-Tools_DIR \
   -DSATURA_KHRONOS_DIR="$$PWD/.deps/khronos" $(CMAKE_FLAGS)
 build_tools = $(configure) -B build && cmake --build build -j $(JOBS) --target satura_products
 python_tools = export PATH="$$PWD/.deps/python/bin:$$PATH";
@@ -28,9 +28,16 @@ demo:
 	@$(build_tools)
 	@scripts/demo "$$SHADER"
 
+drop-in:
+	@scripts/setup build
+	@$(configure) -B build -DSATURA_BUILD_DROP_IN=ON
+	@cmake --build build -j $(JOBS) --target drop-in
+
+# Debian 12's SPIRV-Tools is too old for the drop-in.
+if_recent_tools = -DSATURA_BUILD_DROP_IN=$$([ -d .deps/khronos ] && echo ON || echo OFF)
 test:
 	@scripts/setup test
-	@$(configure) -B build -DSATURA_BUILD_TESTS=ON -DSATURA_BUILD_SHARED=ON
+	@$(configure) -B build -DSATURA_BUILD_TESTS=ON -DSATURA_BUILD_SHARED=ON $(if_recent_tools)
 	@cmake --build build -j $(JOBS)
 	@ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error
 
@@ -124,7 +131,8 @@ lint:
 	@scripts/setup lint
 	@clang-format --dry-run --Werror $(SOURCES)
 	@$(python_tools) ruff format --check -q && ruff check -q && mypy
-	@$(configure) -B build-lint -DSATURA_BUILD_TESTS=ON -DSATURA_BUILD_BENCHMARKS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+	@$(configure) -B build-lint -DSATURA_BUILD_TESTS=ON -DSATURA_BUILD_BENCHMARKS=ON -DSATURA_BUILD_DROP_IN=ON \
+	  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 	@cmake --build build-lint -j $(JOBS) --target satura_tables
 	@printf '%s\n' $(filter %.cpp,$(SOURCES)) | PATH="$$PWD/.deps/tidy/bin:$$PATH" xargs -P $(JOBS) -n 1 clang-tidy -p build-lint --quiet
 

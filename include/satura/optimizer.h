@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -42,6 +43,42 @@ struct ConstantValue {
   std::vector<uint32_t> words;  // If there are any, they are the value: its bits, the low word first.
 };
 
+// Work that no level does unasked. docs/switching.md gives each one's flag, and what it does.
+enum class Conversion : uint8_t {
+  simplify,  // As -O1, but no float rewrite is inexact, and only what is asked for is inlined or unrolled.
+  inline_opaque,
+  remove_dont_inline,
+  merge_returns,
+  mend_pointer_types,
+  legalize_operands,
+  flatten_descriptor_arrays,
+  place_interlocks,
+  fix_forward_references,
+  copy_call_arguments,
+  replace_invalid_opcodes,
+  spread_volatile,
+  upgrade_memory_model,
+  switch_on_descriptor_indexes,
+  split_descriptor_arrays,
+  split_descriptor_structs,
+  split_samplers,
+  resolve_binding_conflicts,
+  split_interface_variables,
+  trim_vertex_inputs,
+  trim_inputs,
+  trim_outputs,
+  remove_unused_outputs,
+  list_used_variables,
+  relax_floats,
+  convert_relaxed_to_half,
+};
+
+// What a stage reads of the one before it.
+struct LiveInputs {
+  std::set<uint32_t> locations;
+  std::set<uint32_t> built_ins;  // Among PointSize, ClipDistance and CullDistance.
+};
+
 struct Options {
   Level level = Level::saturate;
   std::vector<RuleFile> rules;              // Tried before the built-in ones.
@@ -59,8 +96,8 @@ struct Options {
   std::vector<ConstantValue> default_values;  // These constants can still be specialized.
   std::string target_env;                     // Such as "vulkan1.2". A newer module is invalid input.
   bool remove_unused = false;     // Drops unused functions and declarations, as -O1 and above do anyway.
-  bool inline_all = false;        // Within a limit on the growth. Simplifies, too.
-  bool unroll_marked = false;     // Every loop that says `Unroll`, within the same. Simplifies, too.
+  bool inline_all = false;        // Every call but those of `DontInline` functions. Simplifies, too.
+  bool unroll_marked = false;     // Every loop that says `Unroll`, within a limit. Simplifies, too.
   bool verify_each_pass = false;  // Turns a pass that breaks the IR into an internal error that names it.
 
   // For finding the rewrite that spoils a picture; see docs/troubleshooting.md.
@@ -71,6 +108,12 @@ struct Options {
   bool remove_unused_members = false;
 
   bool keep_locations = false;  // For `link`: the varyings that are left are not packed.
+
+  std::set<Conversion> conversions;
+  std::vector<std::pair<uint32_t, uint32_t>> combined_samplers;  // Each a set and a binding.
+  std::vector<std::pair<uint32_t, uint32_t>> switched_sets;      // Each from and to, one after the other.
+  std::optional<LiveInputs> next_stage;                          // The stores to other outputs go.
+  bool allows_mistyped_pointers = false;  // They are mended, if anything is done at all.
 };
 
 enum class Status {
@@ -102,6 +145,15 @@ struct Result {
 
 // Takes either byte order, and writes the host's. Safe to call from several threads at once.
 SATURA_API Result optimize(std::span<const uint32_t> words, const Options& options = {}) noexcept;
+
+struct FoundInputs {
+  Status status = Status::internal_error;  // `optimized` if there is an answer.
+  std::string message;
+  LiveInputs inputs;
+};
+
+// For `Options::next_stage`. The module has one entry point.
+SATURA_API FoundInputs find_live_inputs(std::span<const uint32_t> words) noexcept;
 
 struct ParsedFlags {
   Options options;

@@ -10,6 +10,7 @@
 #include <iterator>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -94,7 +95,9 @@ class OptimizerOptions {
 
 struct PassToken {
   std::vector<std::string> flags;
-  std::vector<ConstantValue> default_values = {};
+  // What flags cannot say. These are called at each run: the first on its options, the second on its output.
+  std::function<void(Options&)> prepare = {};
+  std::function<std::string(std::span<const uint32_t>)> inspect = {};
 };
 
 // The passes are flags of satura-opt, so their order does not matter, except that the last level wins.
@@ -107,6 +110,7 @@ class Optimizer {
   void SetTargetEnv(spv_target_env env) { env_ = env; }
   void SetMessageConsumer(MessageConsumer consumer) { consumer_ = std::move(consumer); }
   const MessageConsumer& consumer() const { return consumer_; }
+  const std::vector<std::string>& flags() const { return flags_; }
   Optimizer& SetValidateAfterAll(bool on) {
     verifies_ = on;
     return *this;
@@ -114,7 +118,7 @@ class Optimizer {
 
   Optimizer& RegisterPass(const PassToken& pass) {
     flags_.insert(flags_.end(), pass.flags.begin(), pass.flags.end());
-    defaults_.insert(defaults_.end(), pass.default_values.begin(), pass.default_values.end());
+    if (pass.prepare || pass.inspect) others_.push_back(pass);
     return *this;
   }
   Optimizer& RegisterPerformancePasses(bool preserve_interface = false) {
@@ -144,7 +148,9 @@ class Optimizer {
     options.preserve_bindings |= own.preserve_bindings_;
     options.preserve_spec_constants |= own.preserve_spec_constants_;
     options.verify_each_pass |= verifies_;
-    options.default_values.insert(options.default_values.end(), defaults_.begin(), defaults_.end());
+    for (const PassToken& pass : others_) {
+      if (pass.prepare) pass.prepare(options);
+    }
 
     Result result = optimize({words, count}, options);
     for (const std::string& warning : result.warnings) report(SPV_MSG_WARNING, warning);
@@ -152,6 +158,10 @@ class Optimizer {
     if (!result.ok())
       return refuse(result.message,
                     result.status == Status::internal_error ? SPV_MSG_INTERNAL_ERROR : SPV_MSG_ERROR);
+    for (const PassToken& pass : others_) {
+      if (const std::string error = pass.inspect ? pass.inspect(result.words) : ""; !error.empty())
+        return refuse(error);
+    }
     *out = std::move(result.words);
     return true;
   }
@@ -209,79 +219,78 @@ class Optimizer {
   spv_target_env env_;
   MessageConsumer consumer_;
   std::vector<std::string> flags_;
-  std::vector<ConstantValue> defaults_;
+  std::vector<PassToken> others_;
   bool verifies_ = false;
 };
 
 // A pass that satura refuses has no function here, so that its use fails to compile.
+#define SATURA_PASS(name, flag, ...) \
+  inline PassToken Create##name##Pass() { return {{flag}}; }
+#include "satura/passes.def"
+
+// SPIRV-Tools does nothing for these either.
 inline PassToken CreateNullPass() { return {}; }
-inline PassToken CreateStripDebugInfoPass() { return {{"--strip-debug"}}; }
-inline PassToken CreateStripNonSemanticInfoPass() { return {{"--strip-nonsemantic"}}; }
-inline PassToken CreateStripReflectInfoPass() { return {{"--strip-reflect"}}; }
-inline PassToken CreateFreezeSpecConstantValuePass() { return {{"--freeze-spec-const"}}; }
-inline PassToken CreateFoldSpecConstantOpAndCompositePass() { return {{"--fold-spec-const-op-composite"}}; }
-inline PassToken CreateTrimCapabilitiesPass() { return {{"--trim-capabilities"}}; }
-inline PassToken CreateCompactIdsPass() { return {{"--compact-ids"}}; }
-inline PassToken CreateCanonicalizeIdsPass() { return {{"--canonicalize-ids"}}; }
-inline PassToken CreateFlattenDecorationPass() { return {{"--flatten-decorations"}}; }
-inline PassToken CreateRemoveDuplicatesPass() { return {{"--remove-duplicates"}}; }
-inline PassToken CreateUnifyConstantPass() { return {{"--unify-const"}}; }
-inline PassToken CreateCFGCleanupPass() { return {{"--cfg-cleanup"}}; }
-inline PassToken CreateEliminateDeadConstantPass() { return {{"--eliminate-dead-const"}}; }
-inline PassToken CreateEliminateDeadFunctionsPass() { return {{"--eliminate-dead-functions"}}; }
-inline PassToken CreateEliminateDeadMembersPass() { return {{"--eliminate-dead-members"}}; }
-inline PassToken CreateDeadVariableEliminationPass() { return {{"--eliminate-dead-variables"}}; }
-inline PassToken CreateRemoveUnusedInterfaceVariablesPass() {
-  return {{"--remove-unused-interface-variables"}};
-}
-inline PassToken CreateInlineExhaustivePass() { return {{"--inline-entry-points-exhaustive"}}; }
-inline PassToken CreateInlineOpaquePass() { return {{"--inline-entry-points-opaque"}}; }
-inline PassToken CreateBlockMergePass() { return {{"--merge-blocks"}}; }
-inline PassToken CreateCCPPass() { return {{"--ccp"}}; }
-inline PassToken CreateCodeSinkingPass() { return {{"--code-sink"}}; }
-inline PassToken CreateCombineAccessChainsPass() { return {{"--combine-access-chains"}}; }
-inline PassToken CreateCopyPropagateArraysPass() { return {{"--copy-propagate-arrays"}}; }
-inline PassToken CreateDeadBranchElimPass() { return {{"--eliminate-dead-branches"}}; }
-inline PassToken CreateDeadInsertElimPass() { return {{"--eliminate-dead-inserts"}}; }
-inline PassToken CreateIfConversionPass() { return {{"--if-conversion"}}; }
-inline PassToken CreateInsertExtractElimPass() { return {{"--eliminate-insert-extract"}}; }
-inline PassToken CreateLocalAccessChainConvertPass() { return {{"--convert-local-access-chains"}}; }
-inline PassToken CreateLocalMultiStoreElimPass() { return {{"--eliminate-local-multi-store"}}; }
-inline PassToken CreateLocalRedundancyEliminationPass() { return {{"--local-redundancy-elimination"}}; }
-inline PassToken CreateLocalSingleBlockLoadStoreElimPass() { return {{"--eliminate-local-single-block"}}; }
-inline PassToken CreateLocalSingleStoreElimPass() { return {{"--eliminate-local-single-store"}}; }
-inline PassToken CreateLoopInvariantCodeMotionPass() { return {{"--loop-invariant-code-motion"}}; }
-inline PassToken CreateLoopPeelingPass() { return {{"--loop-peeling"}}; }
-inline PassToken CreateLoopUnswitchPass() { return {{"--loop-unswitch"}}; }
-inline PassToken CreateMergeReturnPass() { return {{"--merge-return"}}; }
-inline PassToken CreatePrivateToLocalPass() { return {{"--private-to-local"}}; }
-inline PassToken CreateRedundancyEliminationPass() { return {{"--redundancy-elimination"}}; }
-inline PassToken CreateSimplificationPass() { return {{"--simplify-instructions"}}; }
-inline PassToken CreateSSARewritePass() { return {{"--ssa-rewrite"}}; }
-inline PassToken CreateStrengthReductionPass() { return {{"--strength-reduction"}}; }
-inline PassToken CreateVectorDCEPass() { return {{"--vector-dce"}}; }
-inline PassToken CreateWrapOpKillPass() { return {{"--wrap-opkill"}}; }
+inline PassToken CreatePropagateLineInfoPass() { return {}; }
+inline PassToken CreateRedundantLineInfoElimPass() { return {}; }
+
+inline PassToken CreateLoopFissionPass(size_t /*threshold*/) { return {{"--loop-fission=0"}}; }
+inline PassToken CreateLoopFusionPass(size_t /*registers*/) { return {{"--loop-fusion=0"}}; }
 inline PassToken CreateReduceLoadSizePass(double /*threshold*/ = 0) { return {{"--reduce-load-size"}}; }
 inline PassToken CreateScalarReplacementPass(uint32_t /*limit*/ = 0) { return {{"--scalar-replacement"}}; }
 inline PassToken CreateLoopUnrollPass(bool fully, int /*factor*/ = 0) {
-  return {{fully ? "--loop-unroll" : "--loop-unroll-partial"}};
+  return {{fully ? "--loop-unroll" : "--loop-unroll-partial=0"}};
 }
-inline PassToken CreateAggressiveDCEPass(bool preserve_interface = false) {
+inline PassToken CreateAggressiveDCEPass(bool preserve_interface = false, bool remove_outputs = false) {
   PassToken pass{{"--eliminate-dead-code-aggressive"}};
   if (preserve_interface) pass.flags.emplace_back("--preserve-interface");
+  if (remove_outputs) pass.flags.emplace_back("--eliminate-unused-outputs");
   return pass;
 }
 inline PassToken CreateSetSpecConstantDefaultValuePass(
     const std::unordered_map<uint32_t, std::string>& values) {
-  PassToken pass;
-  for (const auto& [id, text] : values) pass.default_values.push_back({id, text, {}});
-  return pass;
+  return {{}, [values](Options& options) {
+            for (const auto& [id, text] : values) options.default_values.push_back({id, text, {}});
+          }};
 }
 inline PassToken CreateSetSpecConstantDefaultValuePass(
     const std::unordered_map<uint32_t, std::vector<uint32_t>>& values) {
+  return {{}, [values](Options& options) {
+            for (const auto& [id, words] : values) options.default_values.push_back({id, {}, words});
+          }};
+}
+inline PassToken CreateSwitchDescriptorSetPass(uint32_t from, uint32_t to) {
+  return {{"--switch-descriptorset=" + std::to_string(from) + ":" + std::to_string(to)}};
+}
+
+namespace opt {
+struct DescriptorSetAndBinding {
+  uint32_t descriptor_set, binding;
+};
+}  // namespace opt
+
+inline PassToken CreateConvertToSampledImagePass(const std::vector<opt::DescriptorSetAndBinding>& bindings) {
   PassToken pass;
-  for (const auto& [id, words] : values) pass.default_values.push_back({id, {}, words});
+  for (const auto& [set, binding] : bindings)
+    pass.flags.push_back("--convert-to-sampled-image=" + std::to_string(set) + ":" + std::to_string(binding));
   return pass;
+}
+
+// The sets must live until `Run`, which writes or reads them.
+inline PassToken CreateAnalyzeLiveInputPass(std::unordered_set<uint32_t>* locations,
+                                            std::unordered_set<uint32_t>* built_ins) {
+  return {{}, {}, [=](std::span<const uint32_t> words) {
+            const FoundInputs found = find_live_inputs(words);
+            *locations = {found.inputs.locations.begin(), found.inputs.locations.end()};
+            *built_ins = {found.inputs.built_ins.begin(), found.inputs.built_ins.end()};
+            return found.message;
+          }};
+}
+inline PassToken CreateEliminateDeadOutputStoresPass(const std::unordered_set<uint32_t>* locations,
+                                                     const std::unordered_set<uint32_t>* built_ins) {
+  return {
+      {"--cfg-cleanup"}, [=](Options& options) {
+        options.next_stage = {{locations->begin(), locations->end()}, {built_ins->begin(), built_ins->end()}};
+      }};
 }
 
 }  // namespace satura::spvtools

@@ -31,18 +31,24 @@ void need_level(OptionFlags& flags, Level level) {
   flags.pass_level = std::max(flags.pass_level.value_or(level), level);
 }
 
-void add_defaults(OptionFlags& flags, Value list) {
+// One empty word, if there is none.
+std::vector<Value> split_words(Value list) {
   constexpr std::string_view kSpace = " \t\r\n";
-  size_t start = list.find_first_not_of(kSpace);
-  do {
-    const Value rest = list.substr(std::min(start, list.size()));
-    const Value pair = rest.substr(0, rest.find_first_of(kSpace));
+  std::vector<Value> words;
+  for (size_t start = list.find_first_not_of(kSpace); start != Value::npos;
+       start = list.find_first_not_of(kSpace, start + words.back().size()))
+    words.push_back(list.substr(start, list.find_first_of(kSpace, start) - start));
+  if (words.empty()) words.emplace_back();
+  return words;
+}
+
+void add_defaults(OptionFlags& flags, Value list) {
+  for (const Value pair : split_words(list)) {
     const std::optional<ConstantValue> constant = parse_constant(pair, ':');
     if (!constant)
       fail<InvalidOptions>("--set-spec-const-default-value takes \"ID:VALUE ...\", not {:?}", pair);
     flags.options.default_values.push_back(*constant);
-    start = list.find_first_not_of(kSpace, start + pair.size());
-  } while (start != std::string_view::npos);
+  }
   need_level(flags, Level::copy);
 }
 
@@ -88,17 +94,48 @@ void run(OptionFlags& flags, Value /*value*/) {
 
 void round_trip(OptionFlags& flags, Value /*value*/) { need_level(flags, Level::none); }
 
+template <Conversion... kConversions>
+void convert(OptionFlags& flags, Value /*value*/) {
+  flags.options.conversions.insert({kConversions...});
+  need_level(flags, Level::copy);
+}
+
 // The number is a threshold of spirv-opt's; satura has its own.
 void simplify(OptionFlags& flags, Value number) {
   if (number.find_first_not_of("0123456789.") != Value::npos)
     fail<InvalidOptions>("the value of a pass must be a number, not {:?}", number);
-  need_level(flags, Level::simplify);
+  convert<Conversion::simplify>(flags, number);
 }
 
-template <void (*kPass)(OptionFlags&, Value)>
+template <void (*... kPasses)(OptionFlags&, Value)>
 void removing_variables(OptionFlags& flags, Value value) {
-  kPass(flags, value);
+  (kPasses(flags, value), ...);
   flags.removes_variables = true;
+}
+
+void compact_ids(OptionFlags& flags, Value value) {
+  flags.options.canonicalize_ids = false;
+  round_trip(flags, value);
+}
+
+// "0:1 0:2"
+void add_pairs(std::vector<std::pair<uint32_t, uint32_t>>& pairs, Value list, std::string_view usage) {
+  for (const Value word : split_words(list)) {
+    const std::optional<ConstantValue> pair = parse_constant(word, ':');
+    const std::optional<uint32_t> second = pair ? parse_c_integer<uint32_t>(pair->value) : std::nullopt;
+    if (!pair || !second) fail<InvalidOptions>("{}, not {:?}", usage, word);
+    pairs.emplace_back(pair->id, *second);
+  }
+}
+
+void add_combined_samplers(OptionFlags& flags, Value list) {
+  add_pairs(flags.options.combined_samplers, list, "--convert-to-sampled-image takes \"SET:BINDING ...\"");
+  need_level(flags, Level::copy);
+}
+
+void add_switched_sets(OptionFlags& flags, Value list) {
+  add_pairs(flags.options.switched_sets, list, "--switch-descriptorset takes FROM:TO");
+  need_level(flags, Level::copy);
 }
 
 constexpr Flag<OptionFlags> kFlags[] = {
@@ -129,65 +166,10 @@ constexpr Flag<OptionFlags> kFlags[] = {
     {"--validate-after-all", set<&Options::verify_each_pass>},
     {"--skip-validation", [](OptionFlags&, Value) {}},
     {"--max-id-bound", check_id_bound, Takes::value},
-    {"--strip-debug", run<&Options::strip_debug>},
-    {"--strip-nonsemantic", run<&Options::strip_nonsemantic>},
-    {"--strip-reflect", run<&Options::strip_nonsemantic>},
-    {"--trim-capabilities", run<&Options::trim_capabilities>},
-    {"--canonicalize-ids", run<&Options::canonicalize_ids>},
-    {"--compact-ids",
-     [](OptionFlags& flags, Value) {
-       flags.options.canonicalize_ids = false;
-       need_level(flags, Level::none);
-     }},
     {"--legalize-hlsl", removing_variables<run<&Options::legalize_hlsl>>},
-    {"--set-spec-const-default-value", add_defaults, Takes::value},
-    {"--freeze-spec-const", run<&Options::freeze_spec_constants>},
-    {"--fold-spec-const-op-composite", run<&Options::remove_unused>},
-
-    {"--flatten-decorations", round_trip},
-    {"--remove-duplicates", round_trip},
-    {"--unify-const", round_trip},
-    {"--cfg-cleanup", round_trip},
-    {"--eliminate-dead-const", run<&Options::remove_unused>},
-    {"--eliminate-dead-functions", run<&Options::remove_unused>},
-    {"--eliminate-dead-variables", removing_variables<run<&Options::remove_unused>>},
-    {"--remove-unused-interface-variables", removing_variables<run<&Options::remove_unused>>},
-    {"--eliminate-dead-code-aggressive", removing_variables<simplify>},
-    {"--inline-entry-points-exhaustive", run<&Options::inline_all>},
-    {"--inline-entry-points-opaque", run<&Options::inline_all>},
-    {"--loop-unroll", run<&Options::unroll_marked>},
-    {"--ccp", simplify},
-    {"--code-sink", simplify},
-    {"--combine-access-chains", simplify},
-    {"--convert-local-access-chains", simplify},
-    {"--copy-propagate-arrays", simplify},
-    {"--eliminate-dead-branches", simplify},
-    {"--eliminate-dead-inserts", simplify},
-    {"--eliminate-dead-members", run<&Options::remove_unused_members>},
-    {"--eliminate-insert-extract", simplify},
-    {"--eliminate-local-multi-store", simplify},
-    {"--eliminate-local-single-block", simplify},
-    {"--eliminate-local-single-store", simplify},
-    {"--if-conversion", simplify},
-    {"--local-redundancy-elimination", simplify},
-    {"--loop-fission", simplify, Takes::optional},
-    {"--loop-fusion", simplify, Takes::optional},
-    {"--loop-invariant-code-motion", simplify},
-    {"--loop-peeling", simplify},
-    {"--loop-peeling-threshold", simplify, Takes::optional},
-    {"--loop-unroll-partial", simplify, Takes::optional},
-    {"--loop-unswitch", simplify},
-    {"--merge-blocks", simplify},
-    {"--merge-return", simplify},
-    {"--private-to-local", simplify},
-    {"--reduce-load-size", simplify, Takes::optional},
-    {"--redundancy-elimination", simplify},
-    {"--scalar-replacement", simplify, Takes::optional},
-    {"--simplify-instructions", simplify},
-    {"--ssa-rewrite", simplify},
-    {"--strength-reduction", simplify},
-    {"--vector-dce", simplify},
-    {"--wrap-opkill", simplify},
+#define SATURA_PASS(name, flag, ...) {flag, __VA_ARGS__},
+#define SATURA_FLAG(flag, ...) {flag, __VA_ARGS__},
+#include "satura/passes.def"
 };
 
 constexpr std::string_view kValidatorFlags[] = {
@@ -196,31 +178,10 @@ constexpr std::string_view kValidatorFlags[] = {
     "--before-hlsl-legalization"};
 
 // To ignore one of these would give the user a module that is not what was asked for.
-constexpr std::string_view kRefusedFlags[] = {"--amd-ext-to-khr",
-                                              "--convert-relaxed-to-half",
-                                              "--convert-to-sampled-image",
-                                              "--descriptor-array-scalar-replacement",
-                                              "--descriptor-composite-scalar-replacement",
-                                              "--descriptor-scalar-replacement",
-                                              "--eliminate-dead-input-components",
-                                              "--fix-func-call-param",
-                                              "--fix-opextinst-opcodes",
-                                              "--fix-storage-class",
-                                              "--graphics-robust-access",
-                                              "--interpolate-fixup",
-                                              "--legalize-multidim-array",
-                                              "--modify-maximal-reconvergence",
-                                              "--relax-float-ops",
-                                              "--remove-dont-inline",
-                                              "--replace-desc-array-access-using-var-index",
-                                              "--replace-invalid-opcode",
-                                              "--resolve-binding-conflicts",
-                                              "--split-combined-image-sampler",
-                                              "--spread-volatile-semantics",
-                                              "--struct-packing",
-                                              "--switch-descriptorset",
-                                              "--upgrade-memory-model",
-                                              "--workaround-1209"};
+constexpr std::string_view kRefusedFlags[] = {
+#define SATURA_REFUSED(name, parameters, flag) flag,
+#include "satura/passes.def"
+};
 
 size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<size_t> row(to.size() + 1);
@@ -248,7 +209,8 @@ std::string_view take_value(Arguments& rest, Takes takes) {
     if (takes == Takes::nothing) fail<InvalidOptions>("{} takes no value", name);
     return argument.substr(name.size() + 1);
   }
-  if (takes != Takes::value) return {};
+  const bool is_number_next = takes == Takes::number && !rest.empty() && parse_digits<uint32_t>(rest.front());
+  if (takes != Takes::value && !is_number_next) return {};
   if (rest.empty()) fail<InvalidOptions>("{} needs a value", name);
   const std::string_view value = rest.front();
   rest = rest.subspan(1);
@@ -264,6 +226,7 @@ bool OptionFlags::take(Arguments& rest) {
   }
   if (std::ranges::count(kValidatorFlags, name) == 0) return false;
   validator_flags.emplace_back(name);
+  options.allows_mistyped_pointers |= !name.ends_with("-layout");
   take_value(rest, Takes::nothing);
   return true;
 }

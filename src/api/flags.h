@@ -20,6 +20,7 @@ enum class Takes : uint8_t {
   nothing,
   value,     // After `=`, or as the next argument.
   optional,  // After `=`.
+  number,    // The same, or the next argument if that is one.
 };
 
 template <class State>
@@ -52,7 +53,7 @@ struct OptionFlags {
   Options options;
   std::vector<std::string> validator_flags;  // For spirv-val.
   std::optional<Level> level;
-  std::optional<Level> pass_level;  // The highest that a flag for a single pass needs.
+  std::optional<Level> pass_level;  // The highest that a flag for a single pass needs: none, or copy.
   bool implies_level = false;      // A flag that adds work of satura's own means -O, unless a level is given.
   bool removes_variables = false;  // Without a level, only some passes do.
 };

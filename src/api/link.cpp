@@ -84,8 +84,10 @@ class Linking {
     std::deque<StagedPipeline> pipelines;
     std::vector<linker::Stage> in_order;
     for (const size_t i : order) {
-      in_stage(names_[i],
-               [&] { pipelines.emplace_back(modules[i], pipeline_options(options_, rules_[i].rulebook())); });
+      in_stage(names_[i], [&] {
+        pipelines.emplace_back(modules[i],
+                               pipeline_options(options_, rules_[i].rulebook(), &result.stages[i].warnings));
+      });
       in_order.push_back({modules[i], names_[i]});
     }
     const auto simplify = [&](size_t stage, bool has_only_moves) {

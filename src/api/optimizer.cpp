@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "api/conversions.h"
 #include "api/guarded.h"
 #include "api/rule_options.h"
 #include "api/target_env.h"
 #include "api/transform.h"
+#include "convert/interfaces.h"
 #include "spirv/grammar.h"
+#include "spirv/reader.h"
 #include "support/error.h"
 #include "support/invalid_options.h"
 
@@ -22,6 +25,8 @@ std::string_view required_work(const Options& options, const SpecConstants& cons
   if (options.legalize_hlsl) return "legalize the module";
   if (options.out_of_ssa) return "leave SSA form";
   if (options.trim_capabilities) return "trim the capabilities";
+  if (options.inline_all) return "inline every call";
+  if (changes_meaning(options)) return "convert the module";
   return "";
 }
 
@@ -43,12 +48,13 @@ Result run(std::span<const uint32_t> words, const Options& options, SpecConstant
   Result result{.status = Status::optimized};
   try {
     check_target_env(options.target_env, words);
-    result.words = module != nullptr ? transform(Module(*module), options, constants, rules.rulebook())
-                                     : transform(words, options, constants, rules.rulebook());
+    const Context context{constants, rules.rulebook(), result.warnings};
+    result.words =
+        module != nullptr ? transform(Module(*module), options, context) : transform(words, options, context);
   } catch (const Unsupported& error) {
     return pass_through(words, options, required_work(options, constants), error.what());
   }
-  result.warnings = rules.warnings();
+  std::ranges::move(rules.warnings(), std::back_inserter(result.warnings));
   rules.report_counts(result);
   return result;
 }
@@ -80,13 +86,24 @@ Result optimize(std::span<const uint32_t> words, const Options& options) noexcep
   });
 }
 
+FoundInputs find_live_inputs(std::span<const uint32_t> words) noexcept {
+  return guarded([&]() -> FoundInputs {
+    try {
+      ReadInputs read = find_read_inputs(read_spirv(words));
+      return {Status::optimized, "", {std::move(read.locations), std::move(read.built_ins)}};
+    } catch (const Unsupported& error) {
+      fail<InvalidOptions>("cannot find the live inputs: {}", error.what());
+    }
+  });
+}
+
 struct PreparedModule::Code {
   Module module;
 };
 
 PreparedModule::PreparedModule(std::span<const uint32_t> words, const Options& options) noexcept {
   prepared_ = guarded([&] {
-    options_ = options;
+    options_ = without_conversions(options);
     // The search has been done, and what is left is mostly to delete.
     options_.level = std::min(options.level, Level::simplify);
     Result result = optimize(words, options);

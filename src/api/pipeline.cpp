@@ -4,12 +4,15 @@
 
 #include "analysis/effects.h"
 #include "analysis/find_consumers.h"
+#include "api/conversions.h"
 #include "egraph/saturate.h"
 #include "ir/call_graph.h"
 #include "ir/verify.h"
+#include "passes/assigned_resources.h"
 #include "passes/debug_bindings.h"
 #include "passes/inline_calls.h"
 #include "passes/legalize.h"
+#include "passes/legalize_operands.h"
 #include "passes/local_decorations.h"
 #include "passes/lower_for_consumers.h"
 #include "passes/mark_tolerances.h"
@@ -38,13 +41,23 @@ constexpr uint32_t kGrowthToLegalize = 1 << 16;
 class Pipeline {
  public:
   Pipeline(Module& module, const PipelineOptions& options, Rulebook& rules)
-      : module_(module), options_(options), rules_(rules) {}
+      : module_(module),
+        options_(options),
+        rules_(rules),
+        traces_resources_(options.legalizes ||
+                          (options.conversions != nullptr && needs_traced_resources(*options.conversions))) {}
 
   void start() {
     module_.consumers = find_consumers(module_);
+    convert(Phase::first);
     if (options_.level == Level::none) return;
+    if (traces_resources_) load_texel_pointer_images(module_);
     simplify_functions();
     simplify_module_fully();
+    for (const Phase phase :
+         {Phase::descriptor_indexes, Phase::variables, Phase::samplers, Phase::components}) {
+      if (convert(phase)) simplify_again(true);
+    }
     simplify_floats();
   }
 
@@ -64,6 +77,8 @@ class Pipeline {
     if (options_.out_of_ssa && options_.level != Level::none) for_each_function(&Pipeline::use_registers);
     if (rules_.tables().has_any(RuleKind::lowering) && options_.level != Level::none)
       for_each_function(&Pipeline::lower);
+    if (options_.inlining == Inlining::always) expect_no_calls();
+    convert(Phase::last);
     for_each_function(&Pipeline::fit_consumers);
     if (options_.level != Level::none || options_.out_of_ssa) for_each_function(&Pipeline::place_code);
   }
@@ -71,10 +86,29 @@ class Pipeline {
  private:
   bool has_body(FunctionId id) const { return module_.functions[id].has_body(); }
   Inlining inlining() const {
-    return options_.inlines_everything         ? Inlining::always
-           : options_.level == Level::size     ? Inlining::for_size
-           : options_.level == Level::thorough ? Inlining::for_top_speed
-                                               : Inlining::for_speed;
+    return options_.inlining.value_or(options_.level == Level::size       ? Inlining::for_size
+                                      : options_.level == Level::thorough ? Inlining::for_top_speed
+                                                                          : Inlining::for_speed);
+  }
+  bool may_inline() const { return !options_.is_recipe || options_.legalizes || options_.inlining; }
+
+  // Returns whether the module may have changed.
+  bool convert(Phase phase) {
+    if (options_.conversions == nullptr ||
+        !run_conversions(module_, phase, *options_.conversions, options_.warnings))
+      return false;
+    for (const FunctionId id : module_.functions.keys()) {
+      if (has_body(id)) check(id, "a conversion");
+    }
+    return true;
+  }
+
+  void expect_no_calls() const {
+    for (const FunctionId id : module_.functions.keys()) {
+      const bool is_meant = (module_.functions[id].control & spv::FunctionControlDontInlineMask) != 0;
+      if (has_body(id) && plan_[id].call_count != 0 && !is_meant)
+        fail<Unsupported>("a function would be nested too deep, or has a volatile or coherent parameter");
+    }
   }
 
   void for_each_function(void (Pipeline::*pass)(FunctionId)) {
@@ -87,6 +121,8 @@ class Pipeline {
     plan_ = count_calls(module_);
     if (options_.level != Level::size) unrolling_.growth = unrolling_budget(module_);
     if (options_.unrolls_marked) unrolling_.growth = kGrowthToLegalize;
+    if (options_.is_recipe && !options_.legalizes)
+      unrolling_.which = options_.unrolls_marked ? Unrolling::marked : Unrolling::none;
     attach_debug_bindings(module_);
     if (options_.exactness == Exactness::all) {
       make_all_exact(module_);
@@ -100,6 +136,7 @@ class Pipeline {
 
   // The analysis needs values in place of variables, so the walks before it fire only exact rules.
   void simplify_floats() {
+    if (options_.is_recipe) return;
     mark_tolerances(module_);
     Table<FunctionId, uint8_t> is_changed(module_.functions.size());
     for (const FunctionId id : module_.functions.keys())
@@ -125,14 +162,14 @@ class Pipeline {
       if (!has_body(id)) continue;
       // A function with one call is simplified where it lands.
       Callee& callee = plan_[id];
-      const bool fits =
-          callee.call_count > 0 && can_inline(module_.functions[id]) && fits_into_callers(module_, id, plan_);
+      const bool fits = may_inline() && callee.call_count > 0 && can_inline(module_.functions[id]) &&
+                        fits_into_callers(module_, id, plan_);
       callee.is_inlined = fits && callee.call_count == 1 && !callee.is_root;
       if (callee.is_inlined || (is_changed[id] == 0 && !has_calls_to_inline(module_.functions[id], plan_)))
         continue;
       simplify_function(id);
       callee.is_inlined = (fits && is_worth_inlining(module_, id, plan_, inlining())) ||
-                          (options_.legalizes && must_be_inlined(module_, module_.functions[id]));
+                          (traces_resources_ && must_be_inlined(module_, module_.functions[id]));
       has_worked = true;
     }
     if (has_worked) plan_ = count_calls(module_);
@@ -143,18 +180,25 @@ class Pipeline {
     Function& function = module_.functions[id];
     inline_calls(module_, id, plan_);
     check(id, "inline_calls");
-    Rounds rounds{
-        &rules_,
-        {.owned = find_owned_privates(module_, id, plan_), .promotes_resources = options_.legalizes},
-        &unrolling_,
-        [&](std::string_view pass) { check(id, pass); }};
-    simplify_fully(module_, function, rounds);
+    Rounds rounds{&rules_,
+                  {.owned = find_owned_privates(module_, id, plan_), .promotes_resources = traces_resources_},
+                  &unrolling_,
+                  [&](std::string_view pass) { check(id, pass); }};
+    simplify_and_trace(id, rounds);
     if (options_.legalizes && !must_be_inlined(module_, function) && find_unresolved(module_, function)) {
-      Unrolling whatever_it_takes{kGrowthToLegalize, true};
+      Unrolling whatever_it_takes{.growth = kGrowthToLegalize, .needs_no_hint = true};
       rounds.unrolling = &whatever_it_takes;
-      simplify_fully(module_, function, rounds);
+      simplify_and_trace(id, rounds);
     }
     if (plan_[id].call_count > 0) module_.set_effects(id, find_effects(module_, function));
+  }
+
+  // Each round mends an operand for good, or takes a resource out of one more construct.
+  void simplify_and_trace(FunctionId id, const Rounds& rounds) {
+    do {
+      simplify_fully(module_, module_.functions[id], rounds);
+    } while (traces_resources_ &&
+             (rebuild_assigned_resources(module_, id) || legalize_operands(module_, id)));
   }
 
   void finish(FunctionId id) {
@@ -226,6 +270,7 @@ class Pipeline {
   Module& module_;
   const PipelineOptions& options_;
   Rulebook& rules_;
+  bool traces_resources_;  // To their variables, whatever must be inlined for that.
   CallPlan plan_;
   Unrolling unrolling_;
 };

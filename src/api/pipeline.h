@@ -4,6 +4,7 @@
 
 #include "egraph/saturate.h"
 #include "ir/module.h"
+#include "passes/call_plan.h"
 #include "rules/rulebook.h"
 #include "satura/optimizer.h"
 
@@ -15,11 +16,14 @@ struct PipelineOptions {
   Rulebook* rules = nullptr;      // None for the built-in ones.
   Exactness exactness = Exactness::as_declared;
   bool out_of_ssa = false;
-  bool legalizes = false;           // Needs a level above none.
-  bool inlines_everything = false;  // Within a limit on the growth.
-  bool drops_members = false;       // Of blocks.
-  bool unrolls_marked = false;      // Whatever the module's budget.
-  bool removes_unused = false;      // Also at the level none.
+  bool legalizes = false;            // Needs a level above none.
+  std::optional<Inlining> inlining;  // In place of the level's.
+  bool drops_members = false;        // Of blocks.
+  bool unrolls_marked = false;       // Whatever the module's budget.
+  bool removes_unused = false;       // Also at the level none.
+  bool is_recipe = false;            // It makes no inexact rewrite, and inlines and unrolls only as asked.
+  const Options* conversions = nullptr;
+  std::vector<std::string>* warnings = nullptr;
   std::function<void(const Search& search)> on_search;
 };
 

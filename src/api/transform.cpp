@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <functional>
 
+#include "api/conversions.h"
 #include "api/target_env.h"
 #include "api/write.h"
 #include "ir/spirv_names.h"
 #include "ir/verify.h"
 #include "passes/preserve.h"
 #include "spirv/edit/canonical_ids.h"
+#include "spirv/edit/forward_references.h"
 #include "spirv/edit/strip.h"
 #include "spirv/edit/trim_capabilities.h"
 #include "spirv/reader.h"
@@ -30,17 +32,20 @@ bool strips(const Options& options) { return options.strip_debug || options.stri
 
 // The lowest level that does all that the options ask.
 Level level_for(const Options& options, const SpecConstants& constants) {
-  if (options.legalize_hlsl || options.inline_all || options.unroll_marked || options.remove_unused_members)
+  if (options.legalize_hlsl || options.inline_all || options.unroll_marked || options.remove_unused_members ||
+      needs_simplifying(options))
     return std::max(options.level, Level::simplify);
   const bool rewrites = !constants.settings.empty() || constants.freezes_all || options.remove_unused ||
-                        options.out_of_ssa || options.canonicalize_ids;
+                        options.out_of_ssa || options.canonicalize_ids || needs_rewriting(options);
   return rewrites ? std::max(options.level, Level::none) : options.level;
 }
 
 Module read(std::span<const uint32_t> words, const Options& options, SpecConstants& constants) {
   constants.folds = level_for(options, constants) > Level::none || !constants.settings.empty() ||
                     constants.freezes_all || options.remove_unused;
-  Module module = read_spirv(words, std::bind_front(&SpecConstants::declare, std::ref(constants)));
+  Module module = read_spirv(words, std::bind_front(&SpecConstants::declare, std::ref(constants)),
+                             strictness_for(options));
+  mend_as_read(module, options);
   preserve(module, {options.preserve_bindings, options.preserve_interface, options.preserve_spec_constants});
   return module;
 }
@@ -67,42 +72,43 @@ std::vector<uint32_t> attempt(std::span<const uint32_t> words, const Options& op
 std::vector<uint32_t> edited(std::vector<uint32_t> words, const Options& options) {
   if (options.out_of_ssa && count_instructions(words, spv::OpPhi) > 0)
     fail<InternalError>("an OpPhi is left after leaving SSA form");
+  if (asks_for(options, Conversion::fix_forward_references)) words = fix_forward_references(words);
   if (options.trim_capabilities) words = trim_capabilities(words);
   if (options.canonicalize_ids) canonicalize_ids(words);
   return words;
 }
 
 std::vector<uint32_t> rewrite(std::span<const uint32_t> words, const Options& options,
-                              SpecConstants& constants, Rulebook& rules) {
-  if (level_for(options, constants) == Level::copy) {
+                              const Context& context) {
+  if (level_for(options, context.constants) == Level::copy) {
     try {
-      read_spirv(words);
+      read_spirv(words, {}, strictness_for(options));
     } catch (const Unsupported&) {
       // A copy is what was asked for.
-      if (options.trim_capabilities) throw;
+      if (options.trim_capabilities || changes_meaning(options)) throw;
     }
     return {words.begin(), words.end()};
   }
-  PipelineOptions pipeline = pipeline_options(options, rules);
-  std::vector<uint32_t> result = attempt(words, options, pipeline, constants);
-  if (options.level != Level::size || pipeline.inlines_everything ||
-      count_instructions(result, spv::OpFunction) < 2)
+  PipelineOptions pipeline = pipeline_options(options, context.rules, &context.warnings);
+  std::vector<uint32_t> result = attempt(words, options, pipeline, context.constants);
+  if (options.level != Level::size || options.inline_all || count_instructions(result, spv::OpFunction) < 2)
     return result;
 
   // No estimate sees all that folds once a function is inlined.
-  pipeline.inlines_everything = true;
-  std::vector<uint32_t> inlined = attempt(words, options, pipeline, constants);
+  pipeline.inlining = Inlining::nearly_always;
+  pipeline.warnings = nullptr;
+  std::vector<uint32_t> inlined = attempt(words, options, pipeline, context.constants);
   return inlined.size() < result.size() ? inlined : result;
 }
 
 // Stripping comes first, so that the passes do not carry what will go.
 std::vector<uint32_t> strip_and_rewrite(std::span<const uint32_t> words, const Options& options,
-                                        SpecConstants& constants, Rulebook& rules) {
+                                        const Context& context) {
   try {
-    return rewrite(stripped(words, options), options, constants, rules);
+    return rewrite(stripped(words, options), options, context);
   } catch (const InvalidInput&) {
     // For a message with the places and the names of the user's file.
-    rewrite(words, options, constants, rules);
+    rewrite(words, options, context);
     throw;
   }
 }
@@ -136,30 +142,34 @@ std::vector<uint32_t> write_as_asked(Module& module, const Options& options) {
   return edited(write_spirv(module, Unused::drop), options);
 }
 
-PipelineOptions pipeline_options(const Options& options, Rulebook& rules) {
+PipelineOptions pipeline_options(const Options& options, Rulebook& rules,
+                                 std::vector<std::string>* warnings) {
   return {.level = std::max(level_for(options, {}), Level::none),
           .verify_each_pass = options.verify_each_pass,
           .rules = &rules,
           .exactness = options.exactness,
           .out_of_ssa = options.out_of_ssa,
           .legalizes = options.legalize_hlsl,
-          .inlines_everything = options.inline_all,
+          .inlining = options.inline_all ? std::optional(Inlining::always) : std::nullopt,
           .drops_members = options.remove_unused_members,
           .unrolls_marked = options.unroll_marked,
-          .removes_unused = options.remove_unused};
+          .removes_unused = options.remove_unused,
+          .is_recipe = options.level < Level::simplify,
+          .conversions = options.legalize_hlsl || needs_rewriting(options) ? &options : nullptr,
+          .warnings = warnings};
 }
 
 std::vector<uint32_t> transform(std::span<const uint32_t> words, const Options& options,
-                                SpecConstants& constants, Rulebook& rules) {
-  return edited(strips(options) ? strip_and_rewrite(words, options, constants, rules)
-                                : rewrite(words, options, constants, rules),
-                options);
+                                const Context& context) {
+  return edited(
+      strips(options) ? strip_and_rewrite(words, options, context) : rewrite(words, options, context),
+      options);
 }
 
-std::vector<uint32_t> transform(Module module, const Options& options, SpecConstants& constants,
-                                Rulebook& rules) {
-  constants.freeze(module);
-  return edited(optimize_and_write(module, pipeline_options(options, rules)), options);
+std::vector<uint32_t> transform(Module module, const Options& options, const Context& context) {
+  context.constants.freeze(module);
+  return edited(optimize_and_write(module, pipeline_options(options, context.rules, &context.warnings)),
+                options);
 }
 
 }  // namespace satura

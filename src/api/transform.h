@@ -10,12 +10,17 @@
 
 namespace satura {
 
+struct Context {
+  SpecConstants& constants;
+  Rulebook& rules;
+  std::vector<std::string>& warnings;
+};
+
 // Throws InvalidInput, InvalidOptions, Unsupported or InternalError.
 std::vector<uint32_t> transform(std::span<const uint32_t> words, const Options& options,
-                                SpecConstants& constants, Rulebook& rules);
+                                const Context& context);
 // The same for a module that `read_as_asked` gave with these options, and whose types need no constant.
-std::vector<uint32_t> transform(Module module, const Options& options, SpecConstants& constants,
-                                Rulebook& rules);
+std::vector<uint32_t> transform(Module module, const Options& options, const Context& context);
 
 SpecConstants chosen_constants(const Options& options);
 // The words without what the options strip. Also works on a module that cannot be read.
@@ -26,7 +31,8 @@ Module read_as_asked(std::span<const uint32_t> words, const Options& options, Sp
 // Writes a module that has been through the pipeline, and edits the words.
 std::vector<uint32_t> write_as_asked(Module& module, const Options& options);
 
-// What the options ask of the pipeline.
-PipelineOptions pipeline_options(const Options& options, Rulebook& rules);
+// What the options ask of the pipeline. It refers to them.
+PipelineOptions pipeline_options(const Options& options, Rulebook& rules,
+                                 std::vector<std::string>* warnings = nullptr);
 
 }  // namespace satura

@@ -8,11 +8,6 @@
 
 namespace satura::check {
 
-std::string name_in(const Annotations& annotations) {
-  const auto name = std::ranges::find(annotations, uint32_t{spv::OpName}, &Carried::opcode);
-  return name != annotations.end() ? printable(decode_string(name->operands)) : std::string();
-}
-
 std::string enumerant_name(std::string_view kind, uint32_t value) {
   const grammar::Enumerant* enumerant = grammar::find_enum(kind)->find(value);
   return enumerant != nullptr ? std::string(enumerant->name) : std::to_string(value);

@@ -123,11 +123,6 @@ std::set<std::string> names_of_unbound(const Module& module) {
 
 }  // namespace
 
-Type innermost_element(const Types& types, Type type) {
-  while (types[type].kind == TypeKind::array) type = types[type].element;
-  return type;
-}
-
 // Unused ones may be gone.
 bool have_the_same_names(const Module& original, const Module& changed) {
   return std::ranges::includes(names_of_unbound(original), names_of_unbound(changed));

@@ -8,7 +8,7 @@
 
 #include "check/address.h"
 #include "check/layout.h"
-#include "ir/module.h"
+#include "ir/variables.h"
 
 namespace satura::check {
 
@@ -17,9 +17,6 @@ struct Variable {
   std::string name;  // For messages: the module's own, or else the key.
   Realm realm = Realm::local;
 };
-
-// The type without the arrays around it.
-Type innermost_element(const Types& types, Type type);
 
 // Whether the variables without a binding, a location or a built-in can be matched by their names.
 bool have_the_same_names(const Module& original, const Module& changed);

@@ -5,14 +5,14 @@
 
 #include "check/inputs.h"
 #include "ir/spirv_names.h"
+#include "ir/variables.h"
 #include "support/format.h"
 
 namespace satura::check {
 namespace {
 
 uint32_t number_of(const Varying& varying, uint32_t decoration) {
-  const auto operands = find_decoration(varying.decorations, decoration);
-  return operands && !operands->empty() ? operands->front().word : 0;
+  return decoration_number(varying.decorations, decoration).value_or(0);
 }
 
 // The rasterizer takes the built-ins, so it is for the usual comparison to see them.

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "ir/spirv_names.h"
+#include "ir/variables.h"
 #include "support/error.h"
 
 namespace satura {
@@ -12,57 +13,16 @@ namespace {
 // Devices offer 32 locations or so. These bound the work for a module that asks for far more.
 constexpr uint32_t kMostLocations = 1024, kDeepest = 64;
 
-std::optional<uint32_t> number_in(const Annotations& annotations, uint32_t decoration) {
-  const auto operands = find_decoration(annotations, decoration);
-  return operands && !operands->empty() ? std::optional(operands->front().word) : std::nullopt;
-}
-
-// As if the member were a variable.
-Annotations notes_of_member(const TypeInfo& structure, uint32_t member) {
-  Annotations notes;
-  for (const Carried& note : structure.annotations) {
-    if ((note.opcode == spv::OpMemberDecorate || note.opcode == spv::OpMemberName) &&
-        note.operands[0].word == member)
-      notes.push_back({note.opcode == spv::OpMemberName ? spv::OpName : spv::OpDecorate,
-                       {note.operands.begin() + 1, note.operands.end()}});
-  }
-  return notes;
-}
-
-std::string name_among(const Annotations& notes) {
-  const auto name = std::ranges::find(notes, uint32_t{spv::OpName}, &Carried::opcode);
-  return name != notes.end() ? decode_string(name->operands) : "";
-}
-
 bool passes_on(std::optional<uint32_t> built_in) {
   return built_in == spv::BuiltInPosition || built_in == spv::BuiltInPointSize ||
          built_in == spv::BuiltInClipDistance || built_in == spv::BuiltInCullDistance;
 }
 
-// With those of its members, if it is a block.
-Annotations all_notes(const Module& module, const GlobalInfo& variable) {
-  Annotations notes = variable.annotations;
-  Type type = module.types[variable.type].element;
-  while (module.types[type].kind == TypeKind::array) type = module.types[type].element;
-  for (const Carried& note : module.types[type].annotations) {
-    if (note.opcode == spv::OpMemberDecorate)
-      notes.push_back({spv::OpDecorate, {note.operands.begin() + 1, note.operands.end()}});
-  }
-  return notes;
-}
-
 bool is_varying(const Annotations& notes) {
   return has_decoration(notes, spv::DecorationLocation) ||
-         std::ranges::any_of(
-             notes, [](const Carried& note) { return passes_on(number_in({note}, spv::DecorationBuiltIn)); });
-}
-
-bool is_arrayed(uint32_t model, uint32_t storage, const Annotations& notes) {
-  if (has_decoration(notes, spv::DecorationPatch) || has_decoration(notes, spv::DecorationPerTaskNV))
-    return false;
-  if (storage == spv::StorageClassOutput) return shares_outputs(model);
-  return model == spv::ExecutionModelFragment ? has_decoration(notes, spv::DecorationPerVertexKHR)
-                                              : model != spv::ExecutionModelVertex;
+         std::ranges::any_of(notes, [](const Carried& note) {
+           return passes_on(decoration_number({note}, spv::DecorationBuiltIn));
+         });
 }
 
 class LayOut {
@@ -89,13 +49,13 @@ class LayOut {
 
  private:
   void take_notes(Varying& part, const Annotations& notes) {
-    if (const std::string name = name_among(notes); !name.empty())
+    if (const std::string name = name_in(notes); !name.empty())
       part.name += part.name.empty() ? name : "." + name;
     std::ranges::copy_if(notes, std::back_inserter(part.decorations),
                          [](const Carried& note) { return note.opcode == spv::OpDecorate; });
-    if (const auto location = number_in(notes, spv::DecorationLocation))
+    if (const auto location = decoration_number(notes, spv::DecorationLocation))
       next_ = {.offset = 4 * std::min(*location, kMostLocations)};
-    if (const auto built_in = number_in(notes, spv::DecorationBuiltIn))
+    if (const auto built_in = decoration_number(notes, spv::DecorationBuiltIn))
       next_ = {.space = VaryingSlot::first_built_in + (*built_in & 0xffffff)};
   }
 
@@ -105,7 +65,7 @@ class LayOut {
     leaf.lanes = info.lanes;
     leaf.lane_width = info.bits == 64 ? 2 : 1;
     leaf.slot = next_;
-    leaf.slot.offset += number_in(leaf.decorations, spv::DecorationComponent).value_or(0) % 4;
+    leaf.slot.offset += decoration_number(leaf.decorations, spv::DecorationComponent).value_or(0) % 4;
     if (!next_.is_built_in() && has_decoration(leaf.decorations, spv::DecorationPatch))
       leaf.slot.space = VaryingSlot::per_patch;
     next_.offset = (leaf.slot_of(leaf.lanes).offset + 3) / 4 * 4;
@@ -133,7 +93,7 @@ StageInterface::StageInterface(const Module& module, const EntryPoint& entry, ui
     if (info.kind != GlobalKind::variable || module.types[info.type].storage != storage || find(global) ||
         !module.types[info.type].element)
       continue;
-    const Annotations notes = all_notes(module, info);
+    const Annotations notes = notes_with_members(module, info);
     if (!is_varying(notes)) continue;
     VaryingVariable variable{.global = global, .first = static_cast<uint32_t>(varyings.size())};
     Type type = module.types[info.type].element;
@@ -152,6 +112,24 @@ std::optional<uint32_t> StageInterface::find(Global global) const {
   const auto found = std::ranges::find(variables, global, &VaryingVariable::global);
   if (found == variables.end()) return std::nullopt;
   return static_cast<uint32_t>(found - variables.begin());
+}
+
+Annotations notes_with_members(const Module& module, const GlobalInfo& variable) {
+  Annotations notes = variable.annotations;
+  for (const Carried& note :
+       module.types[innermost_element(module.types, module.types[variable.type].element)].annotations) {
+    if (note.opcode == spv::OpMemberDecorate)
+      notes.push_back({spv::OpDecorate, {note.operands.begin() + 1, note.operands.end()}});
+  }
+  return notes;
+}
+
+bool is_arrayed(uint32_t model, uint32_t storage, const Annotations& notes) {
+  if (has_decoration(notes, spv::DecorationPatch) || has_decoration(notes, spv::DecorationPerTaskNV))
+    return false;
+  if (storage == spv::StorageClassOutput) return shares_outputs(model);
+  return model == spv::ExecutionModelFragment ? has_decoration(notes, spv::DecorationPerVertexKHR)
+                                              : model != spv::ExecutionModelVertex;
 }
 
 bool shares_outputs(uint32_t model) {

@@ -57,6 +57,11 @@ struct StageInterface {
   std::vector<Varying> varyings;
 };
 
+// A variable's annotations, and the decorations of its block's members as if they were its own.
+Annotations notes_with_members(const Module& module, const GlobalInfo& variable);
+// Whether an input or an output with these has an element for each vertex or primitive.
+bool is_arrayed(uint32_t model, uint32_t storage, const Annotations& notes);
+
 // Whether an invocation can see or overwrite the outputs of another.
 bool shares_outputs(uint32_t model);
 

@@ -17,8 +17,12 @@ namespace {
 
 class Verifier {
  public:
-  Verifier(Module& module, const Function& function)
-      : module_(module), function_(function), body_(function.body), notes_(body_.size()) {}
+  Verifier(Module& module, const Function& function, Strictness strictness)
+      : module_(module),
+        strictness_(strictness),
+        function_(function),
+        body_(function.body),
+        notes_(body_.size()) {}
 
   Value place() const { return place_; }
 
@@ -33,7 +37,7 @@ class Verifier {
       const uint32_t home = check_args(inst);
       notes_[value] = inst.is_pinned() ? region() : home;
       if (inst.origin && !module_.origins.contains(inst.origin)) fail("{} has an unknown origin", name(inst));
-      verify_types(module_, function_, inst);
+      verify_types(module_, function_, inst, strictness_);
       if (is_marker(inst.op)) visit_marker(inst);
       if (is_terminator(inst.op)) visit_terminator(inst);
     }
@@ -210,6 +214,7 @@ class Verifier {
   }
 
   Module& module_;
+  Strictness strictness_;
   const Function& function_;
   const Body& body_;
   Value place_;
@@ -225,8 +230,8 @@ class Verifier {
 
 }  // namespace
 
-void verify(Module& module, FunctionId function) {
-  Verifier verifier(module, module.functions[function]);
+void verify(Module& module, FunctionId function, Strictness strictness) {
+  Verifier verifier(module, module.functions[function], strictness);
   try {
     verifier.run();
   } catch (const InvalidInput& error) {

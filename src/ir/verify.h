@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "ir/module.h"
+#include "ir/verify_types.h"
 #include "support/error.h"
 
 namespace satura {
@@ -19,6 +19,6 @@ struct InvalidInstruction : InvalidInput {
 };
 
 // Throws InvalidInstruction. It may intern types.
-void verify(Module& module, FunctionId function);
+void verify(Module& module, FunctionId function, Strictness strictness = Strictness::full);
 
 }  // namespace satura

@@ -24,8 +24,12 @@ bool is_same_declared_type(const Types& types, Type a, Type b) {
 
 class TypeChecker {
  public:
-  TypeChecker(Module& module, const Function& function, const Inst& inst)
-      : module_(module), types_(module.types), function_(function), inst_(inst) {}
+  TypeChecker(Module& module, const Function& function, const Inst& inst, Strictness strictness)
+      : module_(module),
+        types_(module.types),
+        function_(function),
+        inst_(inst),
+        is_lenient_(strictness != Strictness::full) {}
 
   void check() const {
     if (inst_.type && (inst_.type.index >= types_.size() || types_[inst_.type].signless != inst_.type)) {
@@ -38,7 +42,9 @@ class TypeChecker {
       case Op::global: return check_global();
       case Op::undef:
       case Op::param: result(); return expect_count(0);
-      case Op::copy: expect_count(1); return expect_result(arg(0));
+      case Op::copy:
+        expect_count(1);
+        return can_be_mended(inst_.type, arg(0)) ? void() : expect_result(arg(0));
       case Op::swizzle: return check_swizzle();
       case Op::construct: return check_construct();
       case Op::extract: expect_count(1); return check_extract();
@@ -136,6 +142,13 @@ class TypeChecker {
     expect_result(global.type);
   }
 
+  bool can_be_mended(Type a, Type b) const {
+    if (!is_lenient_ || !a || types_[a].kind != types_[b].kind) return false;
+    return types_[a].kind == TypeKind::pointer
+               ? unless_void(types_[a].element) && unless_void(types_[b].element)
+               : types_[a].is_aggregate();
+  }
+
   void check_swizzle() const {
     const TypeInfo& made = result();
     if (!made.is_scalar_or_vector()) fail("swizzle cannot make {}", text(inst_.type));
@@ -228,6 +241,7 @@ class TypeChecker {
     for (size_t i = 1; i < inst_.arg_count; ++i) reached = step(reached, i);
     const TypeInfo& made = result();
     if (made.kind != TypeKind::pointer) fail("access gives a pointer, not {}", text(inst_.type));
+    if (can_be_mended(inst_.type, arg(0))) return;
     if (made.storage != types_[arg(0)].storage) fail("access cannot change its pointer's storage class");
     if (reached && !is_same_declared_type(types_, reached, made.element)) {
       fail("access gives a pointer to {}, not to {}", text(reached), text(made.element));
@@ -244,6 +258,7 @@ class TypeChecker {
       expect_result(Type());
     }
     if (types_[arg(0)].carried.opcode == kOpTypeUntypedPointer) return;
+    if (can_be_mended(is_load ? inst_.type : arg(1), pointee())) return;
     if (is_load) return expect_result(pointee());
     expect_arg(1, pointee());
   }
@@ -254,7 +269,10 @@ class TypeChecker {
     }
     const Function& callee = module_.functions[inst_.callee()];
     expect_count(callee.parameters.size());
-    for (size_t i = 0; i < inst_.arg_count; ++i) expect_arg(i, callee.parameters[i]);
+    for (size_t i = 0; i < inst_.arg_count; ++i) {
+      if (types_[arg(i)].kind != TypeKind::pointer || !can_be_mended(arg(i), callee.parameters[i]))
+        expect_arg(i, callee.parameters[i]);
+    }
     expect_result(unless_void(callee.result));
   }
 
@@ -291,6 +309,7 @@ class TypeChecker {
   Types& types_;
   const Function& function_;
   const Inst& inst_;
+  bool is_lenient_;
 };
 
 }  // namespace
@@ -299,8 +318,8 @@ bool is_same_value_type(const Types& types, Type a, Type b) {
   return a == b || (a && b && is_same_declared_type(types, types[a].signless, types[b].signless));
 }
 
-void verify_types(Module& module, const Function& function, const Inst& inst) {
-  TypeChecker(module, function, inst).check();
+void verify_types(Module& module, const Function& function, const Inst& inst, Strictness strictness) {
+  TypeChecker(module, function, inst, strictness).check();
 }
 
 }  // namespace satura

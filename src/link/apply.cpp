@@ -3,15 +3,12 @@
 #include <algorithm>
 
 #include "ir/spirv_names.h"
+#include "ir/variables.h"
 #include "link/reroute.h"
 #include "support/format.h"
 
 namespace satura::linker {
 namespace {
-
-Carried decoration(uint32_t kind, uint32_t number) {
-  return {spv::OpDecorate, {Operand::literal(kind), Operand::literal(number)}};
-}
 
 void shift_locations(Module& module, Global variable, uint32_t distance) {
   const auto shift = [&](Annotations& notes, uint32_t opcode, size_t position) {
@@ -21,8 +18,7 @@ void shift_locations(Module& module, Global variable, uint32_t distance) {
     }
   };
   shift(module.globals.edit(variable).annotations, spv::OpDecorate, 0);
-  Type block = module.types[module.globals[variable].type].element;
-  while (module.types[block].kind == TypeKind::array) block = module.types[block].element;
+  const Type block = innermost_element(module.types, module.types[module.globals[variable].type].element);
   shift(module.types.annotations(block), spv::OpMemberDecorate, 1);
 }
 
@@ -122,21 +118,13 @@ class Applier {
     Module& module = side.module;
     const VaryingVariable& old = side.interface.variables[like.variable];
     const Type type = module.types.with_lanes(like.type, static_cast<uint32_t>(carrier.lanes.size()));
-    Type whole = type;
-    if (old.per_vertex) {
-      const TypeInfo& array = module.types[old.per_vertex];
-      whole = module.types.intern(
-          {.kind = TypeKind::array, .count = array.count, .element = type, .length = array.length});
-    }
-    notes.push_back(decoration(spv::DecorationLocation, carrier.slot.location()));
+    set_decoration(notes, spv::DecorationLocation, carrier.slot.location());
     if (carrier.slot.component() != 0)
-      notes.push_back(decoration(spv::DecorationComponent, carrier.slot.component()));
-    if (!name.empty()) encode_string(name, notes.emplace_back(Carried{spv::OpName}).operands);
-    const uint32_t storage = module.types[module.globals[old.global].type].storage;
-    const Global variable = module.globals.add({.kind = GlobalKind::variable,
-                                                .type = module.types.pointer(storage, whole),
-                                                .annotations = std::move(notes)});
-    module.entry_points[0].interface.push_back(variable);
+      set_decoration(notes, spv::DecorationComponent, carrier.slot.component());
+    set_name(notes, name);
+    const Global variable = add_variable_like(
+        module, old.global, old.per_vertex ? array_like(module.types, old.per_vertex, type) : type,
+        std::move(notes));
     return {.variable = variable, .type = type};
   }
 

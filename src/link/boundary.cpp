@@ -7,6 +7,7 @@
 #include "ir/spirv_names.h"
 #include "ir/stages.h"
 #include "ir/type_name.h"
+#include "ir/variables.h"
 #include "support/bits.h"
 #include "support/disjoint_sets.h"
 #include "support/error.h"
@@ -82,9 +83,8 @@ class Matcher {
   // The members of a block may have the locations, and another variable may have the same block.
   static bool is_pinned(const Side& side, uint32_t number) {
     const auto block_of = [&](Global global) {
-      Type type = side.module.types[side.module.globals[global].type].element;
-      while (type && side.module.types[type].kind == TypeKind::array) type = side.module.types[type].element;
-      return type;
+      return innermost_element(side.module.types,
+                               side.module.types[side.module.globals[global].type].element);
     };
     const Global own = side.interface.variables[number].global;
     if (side.module.globals[own].is_kept ||

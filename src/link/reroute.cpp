@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "ir/cloner.h"
+#include "ir/editor.h"
 #include "ir/scalar.h"
 #include "ir/spirv_names.h"
+#include "ir/variables.h"
 
 namespace satura::linker {
 namespace {
@@ -16,36 +17,32 @@ class Rerouter {
       : module_(side.module),
         interface_(side.interface),
         routing_(routing),
-        old_(module_.functions[id].body),
-        cloner_(old_, body_),
+        edit_(module_, id),
         has_outputs_(has_outputs),
         is_shared_(shares_outputs(side.stage.entry().model)),
         ends_with_outputs_(id == side.stage.entry().function &&
                            side.stage.entry().model != spv::ExecutionModelGeometry) {}
 
-  Body run() {
-    for (const Value value : old_.values()) {
-      const Inst& inst = old_[value];
-      const bool is_pointer = inst.op == Op::global || inst.op == Op::access || inst.op == Op::copy;
-      const bool is_access = inst.op == (has_outputs_ ? Op::store : Op::load);
-      const auto access = is_pointer || is_access
-                              ? find_access(module_, old_, interface_, is_pointer ? value : inst.arg(0))
-                              : std::nullopt;
-      if (has_outputs_ && !is_shared_ && hands_outputs_on(inst)) copy_out(inst.origin);
-      origin_ = inst.origin;
-      if (access && is_pointer && routing_.is_retired[access->variable] != 0) {
-        Inst retyped = inst;
-        retyped.type = module_.types.pointer(spv::StorageClassPrivate, module_.types[inst.type].element);
-        cloner_.bind(value, body_.add(retyped, cloner_.args(inst)));
-      } else if (!access || !is_access || routing_.is_rerouted[access->variable] == 0 ||
-                 !reroute(value, *access)) {
-        cloner_.copy(value);
-      }
-    }
-    return std::move(body_);
+  void run() {
+    edit_.run([&](Value value) { return visit(value); });
   }
 
  private:
+  bool visit(Value value) {
+    const Inst& inst = edit_.old[value];
+    if (has_outputs_ && !is_shared_ && hands_outputs_on(inst)) copy_out();
+    const bool is_pointer = inst.op == Op::global || inst.op == Op::access || inst.op == Op::copy;
+    if (!is_pointer && inst.op != (has_outputs_ ? Op::store : Op::load)) return false;
+    const std::optional<Access> access =
+        find_access(module_, edit_.old, interface_, is_pointer ? value : inst.arg(0));
+    if (!access || (is_pointer ? routing_.is_retired : routing_.is_rerouted)[access->variable] == 0)
+      return false;
+    if (!is_pointer) return reroute(value, *access);
+    Inst retyped = inst;
+    retyped.type = module_.types.pointer(spv::StorageClassPrivate, module_.types[inst.type].element);
+    return edit_.replace(value, edit_.body.add(retyped, edit_.copy_of.args(inst)));
+  }
+
   bool hands_outputs_on(const Inst& inst) const {
     if (inst.op != Op::carried) return inst.op == Op::return_ && ends_with_outputs_;
     const uint32_t opcode = module_.forms[inst.form()].inst.opcode;
@@ -54,49 +51,28 @@ class Rerouter {
 
   // A dynamic access is to a variable that is dead as a whole. Returns false if the instruction stays.
   bool reroute(Value value, Access access) {
-    const Inst& inst = old_[value];
-    if (access.vertex) access.vertex = cloner_(access.vertex);
+    const Inst& inst = edit_.old[value];
+    if (access.vertex) access.vertex = edit_.copy_of(access.vertex);
     flags_ = inst.flags;
     if (!has_outputs_) {
-      if (!access.is_dynamic) cloner_.bind(value, gather(access, inst.type));
+      if (!access.is_dynamic) edit_.replace(value, gather(access, inst.type));
       return !access.is_dynamic;
     }
-    if (is_shared_ && !access.is_dynamic) scatter(access, cloner_(inst.arg(1)));
+    if (is_shared_ && !access.is_dynamic) scatter(access, edit_.copy_of(inst.arg(1)));
     return is_shared_;
   }
 
-  Value index(uint32_t number) {
-    return add_number(module_, body_, module_.types.numeric(Sort::integer, 32), number);
-  }
-
-  Value add(Op op, Type type, std::span<const Value> args, uint64_t imm = 0, Flags flags = {}) {
-    if (type && module_.types[type].is_signed) flags |= flag::kSigned;
-    return body_.add({.op = op,
-                      .flags = flags,
-                      .type = type ? module_.types[type].signless : type,
-                      .imm = imm,
-                      .origin = origin_},
-                     args);
-  }
-
   Value point_to(const Port& port, Value vertex, std::optional<uint32_t> lane = {}) {
-    const Type whole = module_.globals[port.variable].type;
-    Values args = {body_.add({.op = Op::global, .type = whole, .imm = port.variable.index})};
-    if (vertex) args.push_back(vertex);
-    for (const uint32_t member : port.path) args.push_back(index(member));
+    Values indices;
+    if (vertex) indices.push_back(vertex);
+    for (const uint32_t member : port.path) indices.push_back(edit_.number(member));
     const bool takes_lane = lane && module_.types[port.type].lanes > 1;
-    if (takes_lane) args.push_back(index(*lane));
-    const Type pointee = takes_lane ? module_.types[port.type].scalar : port.type;
-    return args.size() == 1
-               ? args[0]
-               : add(Op::access, module_.types.pointer(module_.types[whole].storage, pointee), args);
+    if (takes_lane) indices.push_back(edit_.number(*lane));
+    return edit_.access(edit_.address_of(port.variable), indices,
+                        takes_lane ? module_.types[port.type].scalar : port.type);
   }
 
-  Value load(const Port& port, Value vertex) {
-    return add(Op::load, port.type, std::array{point_to(port, vertex)}, Form().index, flags_);
-  }
-
-  void store(Value pointer, Value value) { add(Op::store, {}, std::array{pointer, value}, Form().index); }
+  Value load(const Port& port, Value vertex) { return edit_.load(point_to(port, vertex), flags_); }
 
   // A lane without a value is undefined.
   Value swizzle(Type type, std::span<const ValueLane> sources) {
@@ -104,14 +80,14 @@ class Rerouter {
     LaneMap lanes;
     for (const ValueLane& source : sources) {
       lanes.set(args.size(), source.index);
-      args.push_back(source.value ? source.value : add(Op::undef, module_.types[type].scalar, {}));
+      args.push_back(source.value ? source.value : edit_.add(Op::undef, module_.types[type].scalar, {}));
     }
-    return add(Op::swizzle, type, args, lanes.bits(), flags_ - flag::kGuarded);
+    return edit_.add(Op::swizzle, type, args, lanes.bits(), flags_ - flag::kGuarded);
   }
 
   Access member_of(Access access, uint32_t member) {
     if (std::exchange(access.has_all_vertices, false)) {
-      access.vertex = index(member);
+      access.vertex = edit_.number(member);
     } else {
       access.path.push_back(member);
     }
@@ -131,26 +107,25 @@ class Rerouter {
       Values members;
       for (uint32_t i = 0; i < info.count; ++i)
         members.push_back(gather(member_of(access, i), info.member(i)));
-      return add(Op::construct, type, members, 0, flags_ - flag::kGuarded);
+      return edit_.add(Op::construct, type, members, 0, flags_ - flag::kGuarded);
     }
     SmallVector<ValueLane> sources;
     for (uint32_t i = 0; i < info.lanes; ++i) {
       const Route& route = routing_.routes[varying_at(access)][access.lane.value_or(i)];
-      sources.push_back(
-          {route.constant ? add_number(module_, body_, module_.types[info.scalar].signless, *route.constant)
-           : route.port   ? load(*route.port, access.vertex)
-                          : Value(),
-           route.lane});
+      sources.push_back({route.constant ? add_number(module_, edit_.body, module_.types[info.scalar].signless,
+                                                     *route.constant)
+                         : route.port   ? load(*route.port, access.vertex)
+                                        : Value(),
+                         route.lane});
     }
     return swizzle(type, sources);
   }
 
   // Other invocations may write the other lanes of a port, so it is stored whole only if the value fills it.
   void scatter(const Access& access, Value value) {
-    const TypeInfo& info = module_.types[body_[value].type];
+    const TypeInfo& info = edit_.type_of(value);
     if (info.is_aggregate()) {
-      for (uint32_t i = 0; i < info.count; ++i)
-        scatter(member_of(access, i), add(Op::extract, info.member(i), std::array{value}, i));
+      for (uint32_t i = 0; i < info.count; ++i) scatter(member_of(access, i), edit_.extract(value, i));
       return;
     }
     const auto routes =
@@ -164,18 +139,17 @@ class Rerouter {
         if (routes[k].port == route.port) sources[routes[k].lane] = {value, k};
       }
       if (std::ranges::count(sources, ValueLane()) != 0) {
-        store(point_to(*route.port, access.vertex, route.lane),
-              swizzle(port.scalar, std::array{ValueLane{value, i}}));
+        edit_.store(point_to(*route.port, access.vertex, route.lane),
+                    swizzle(port.scalar, std::array{ValueLane{value, i}}));
       } else if (route.lane == 0) {
-        store(point_to(*route.port, access.vertex), swizzle(route.port->type, sources));
+        edit_.store(point_to(*route.port, access.vertex), swizzle(route.port->type, sources));
       }
     }
   }
   // NOLINTEND(misc-no-recursion)
 
   // The code goes on writing the retired variables, which become values, and each port gets one store.
-  void copy_out(Origin origin) {
-    origin_ = origin;
+  void copy_out() {
     std::vector<std::pair<Port, SmallVector<ValueLane>>> ports;
     for (size_t i = 0; i < interface_.varyings.size(); ++i) {
       const Varying& varying = interface_.varyings[i];
@@ -194,7 +168,7 @@ class Rerouter {
     }
     for (const auto& [port, sources] : ports) {
       flags_ = precision_of(port.variable);
-      store(point_to(port, {}), swizzle(port.type, sources));
+      edit_.store(point_to(port, {}), swizzle(port.type, sources));
     }
   }
 
@@ -207,32 +181,18 @@ class Rerouter {
   Module& module_;
   const StageInterface& interface_;
   const Routing& routing_;
-  const Body& old_;
-  Body body_;
-  Cloner cloner_;
+  Editor edit_;
   bool has_outputs_, is_shared_, ends_with_outputs_;
-  Origin origin_;
   Flags flags_;
 };
-
-void retire(Module& module, Global variable) {
-  GlobalInfo& info = module.globals.edit(variable);
-  info.type = module.types.pointer(spv::StorageClassPrivate, module.types[info.type].element);
-  std::erase_if(info.annotations, [](const Carried& note) {
-    return note.opcode != spv::OpName && !has_decoration({note}, spv::DecorationRelaxedPrecision);
-  });
-  constexpr uint32_t kListsAllVariables = 0x10400;
-  if (module.version < kListsAllVariables) std::erase(module.entry_points[0].interface, variable);
-}
 
 void reroute(const Side& side, const Routing& routing, bool has_outputs) {
   Module& module = side.module;
   for (size_t i = 0; i < routing.is_retired.size(); ++i) {
-    if (routing.is_retired[i] != 0) retire(module, side.interface.variables[i].global);
+    if (routing.is_retired[i] != 0) retire_variable(module, side.interface.variables[i].global);
   }
   for (const FunctionId id : module.functions.keys()) {
-    if (module.functions[id].has_body())
-      module.functions[id].body = Rerouter(side, routing, id, has_outputs).run();
+    if (module.functions[id].has_body()) Rerouter(side, routing, id, has_outputs).run();
   }
 }
 

@@ -138,6 +138,7 @@ bool is_worth_inlining(const Module& module, FunctionId id, const CallPlan& plan
   const Function& function = module.functions[id];
   const uint64_t calls = plan[id].call_count;
   if (calls == 0 || !can_inline(function)) return false;
+  if (goal == Inlining::always) return true;
 
   // A variable that is passed or shared stays in memory, with loads and stores on both sides.
   uint64_t size = 0;

@@ -33,7 +33,7 @@ bool can_inline(const Function& function);
 bool fits_into_callers(const Module& module, FunctionId id, CallPlan& plan);
 bool has_calls_to_inline(const Function& function, const CallPlan& plan);
 
-enum class Inlining : uint8_t { for_size, for_speed, for_top_speed, always };
+enum class Inlining : uint8_t { for_size, for_speed, for_top_speed, nearly_always, always };
 
 // For a function that has been simplified.
 bool is_worth_inlining(const Module& module, FunctionId id, const CallPlan& plan, Inlining goal);

@@ -7,6 +7,8 @@
 
 #include "ir/liveness.h"
 #include "ir/opaque_types.h"
+#include "ir/variables.h"
+#include "passes/legalize_operands.h"
 #include "support/error.h"
 
 namespace satura {
@@ -29,6 +31,7 @@ bool may_vary(const Module& module, Type type) {
 
 bool is_unresolved(const Module& module, const Body& body, Value value) {
   const Inst& inst = body[value];
+  if (inst.op == Op::carried && !illegal_operand(module, body, inst).empty()) return true;
   if (!inst.type || is_plain_data(module.types, inst.type) || may_vary(module, inst.type)) return false;
   switch (inst.op) {
     case Op::variable:
@@ -45,9 +48,8 @@ bool is_unresolved(const Module& module, const Body& body, Value value) {
   }
 }
 
-std::string name_in(const Annotations& notes) {
-  const auto name = std::ranges::find(notes, uint32_t{spv::OpName}, &Carried::opcode);
-  const std::string text = name == notes.end() ? "" : decode_string(name->operands);
+std::string label_in(const Annotations& notes) {
+  const std::string text = name_in(notes);
   if (!text.empty()) return format("{:?}", text);
   const auto binding = find_decoration(notes, spv::DecorationBinding);
   return binding ? format("binding {}", binding->front().word) : "";
@@ -73,7 +75,8 @@ std::set<std::string> candidates(const Module& module, const Body& body, Value s
     const Value value = work.back();
     work.pop_back();
     if (!seen.insert(value).second) continue;
-    if (body[value].op == Op::global) names.insert(name_in(module.globals[body[value].global()].annotations));
+    if (body[value].op == Op::global)
+      names.insert(label_in(module.globals[body[value].global()].annotations));
     for (auto source = std::ranges::lower_bound(sources, std::pair(value, Value(0)));
          source != sources.end() && source->first == value; ++source)
       work.push_back(source->second);
@@ -108,7 +111,9 @@ bool must_be_inlined(const Module& module, const Function& function) {
   if (holds_resources(module.types, function.result) || std::ranges::any_of(function.parameters, is_illegal))
     return true;
   for (const Value value : function.body.values()) {
-    if (function.body[value].op == Op::global && points_to_resources(module.types, function.body[value].type))
+    const Inst& inst = function.body[value];
+    if ((inst.op == Op::global && points_to_resources(module.types, inst.type)) ||
+        !illegal_operand(module, function.body, inst).empty())
       return true;
   }
   return false;
@@ -124,14 +129,16 @@ Value find_unresolved(const Module& module, const Function& function) {
 
 void fail_unresolved(const Module& module, const Function& function, Value value) {
   const Inst& inst = function.body[value];
+  if (const std::string_view cause = illegal_operand(module, function.body, inst); !cause.empty())
+    fail("cannot legalize function {}: {}", label_in(function.annotations), cause);
   std::string names;
   for (const std::string& name : candidates(module, function.body, value))
     names += (names.empty() ? "" : " or ") + name;
-  const std::string holder = inst.origin ? name_in(module.origins[inst.origin].annotations) : "";
-  const std::string place = name_in(function.annotations);
+  const std::string holder = inst.origin ? label_in(module.origins[inst.origin].annotations) : "";
+  const std::string place = label_in(function.annotations);
   fail("cannot resolve {}{}: {}", holder.empty() ? "a resource" : "the resource in " + holder,
        place.empty() ? "" : " of function " + place,
-       names.empty() ? "it is never assigned"
+       names.empty() ? "it cannot be traced to a descriptor"
                      : format("only the running shader can tell which it is of {}", names));
 }
 

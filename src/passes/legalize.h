@@ -10,7 +10,8 @@ namespace satura {
 // Whether the type is or holds a resource or a logical pointer, and no state that must stay in memory.
 bool holds_resources(const Types& types, Type type);
 
-// Whether it takes or returns a resource, or keeps one in a private variable.
+// Whether it takes or returns a resource, keeps one in a private variable, or has an operand that its callers
+// must settle.
 bool must_be_inlined(const Module& module, const Function& function);
 
 // The first instruction that has a resource where Vulkan allows none, if there is one.

@@ -24,6 +24,7 @@ class Planner {
         live_(find_live(module, body)),
         runner_(module, body, live_),
         growth_(unrolling.growth),
+        which_(unrolling.which),
         needs_no_hint_(unrolling.needs_no_hint),
         work_(kBaseWork + kWorkPerInstruction * body.size() +
               (unrolling.needs_no_hint ? unrolling.growth : 0)),
@@ -60,6 +61,9 @@ class Planner {
   }
 
   uint32_t count_trips(Value loop) {
+    if (which_ == Unrolling::none ||
+        (which_ == Unrolling::marked && (hints(loop) & spv::LoopControlUnrollMask) == 0))
+      return 0;
     const TripRunner::Constants first = runner_.first_values(loop);
     if (std::ranges::count(first, Global()) == std::ssize(first)) return 0;
     TripRunner::Constants params = first;
@@ -118,6 +122,7 @@ class Planner {
   Liveness live_;
   TripRunner runner_;
   uint32_t& growth_;
+  Unrolling::Which which_;
   bool needs_no_hint_;
   uint64_t work_;
   Table<Value, uint32_t> trips_;

@@ -10,7 +10,9 @@
 namespace satura {
 
 struct Unrolling {
-  uint32_t growth = 0;         // The instructions that may still be added.
+  uint32_t growth = 0;  // The instructions that may still be added.
+  // Which loops may be unrolled at all.
+  enum Which : uint8_t { all, marked, none } which = all;
   bool needs_no_hint = false;  // Every loop counts as one that asks for it.
 };
 

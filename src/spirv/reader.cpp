@@ -21,7 +21,7 @@ class ModuleReader {
         module_(context.module()),
         declare_constant_(declare_constant) {}
 
-  void read() {
+  void read(Strictness strictness) {
     declarations_.reserve(instructions_.size() / 4);
     for (size_t i = 0; i < instructions_.size(); ++i) {
       context_.place = &instructions_[i];
@@ -43,7 +43,7 @@ class ModuleReader {
     const FloatModes modes(module_);
     MemoryOrder order(context_);
     for (const auto& [code, line] : functions_) order.note_declarations(code);
-    for (const auto& [code, line] : functions_) read_body(context_, modes, order, code);
+    for (const auto& [code, line] : functions_) read_body(context_, modes, order, code, strictness);
     context_.place = nullptr;
     callees_first(module_);
   }
@@ -154,12 +154,13 @@ template <class Error>
 
 }  // namespace
 
-Module read_spirv(std::span<const uint32_t> words, const ConstantHook& declare_constant) {
+Module read_spirv(std::span<const uint32_t> words, const ConstantHook& declare_constant,
+                  Strictness strictness) {
   const Binary binary(words);
   Module module{.version = binary.version(), .generator = binary.generator()};
   ReadContext context(binary, module);
   try {
-    ModuleReader(binary, context, declare_constant).read();
+    ModuleReader(binary, context, declare_constant).read(strictness);
   } catch (const InvalidInput& error) {
     fail_at<InvalidInput>(context.place, error);
   } catch (const Unsupported& error) {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include "ir/module.h"
+#include "ir/verify_types.h"
 
 namespace satura {
 
@@ -13,6 +13,7 @@ namespace satura {
 using ConstantHook = std::function<Global(Module& module, GlobalInfo constant)>;
 
 // Reads and verifies a module of either byte order. Throws InvalidInput or Unsupported.
-Module read_spirv(std::span<const uint32_t> words, const ConstantHook& declare_constant = {});
+Module read_spirv(std::span<const uint32_t> words, const ConstantHook& declare_constant = {},
+                  Strictness strictness = Strictness::full);
 
 }  // namespace satura

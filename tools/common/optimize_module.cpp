@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <optional>
 
+#include "api/conversions.h"
 #include "api/rule_options.h"
 #include "api/transform.h"
 #include "api/write.h"
@@ -22,9 +23,7 @@ namespace {
 // The validator is a program of its own because linking it would add a millisecond to every run.
 std::optional<std::string> validator_complaint(std::span<const uint32_t> words, const OptimizerFlags& flags,
                                                bool is_legal) {
-  // A module does not say which layouts its device allows, so all pass.
-  std::vector<const char*> command = {"spirv-val", "--scalar-block-layout", "--workgroup-scalar-block-layout",
-                                      "-"};
+  std::vector<const char*> command = {"spirv-val", "-"};
   for (const std::string& flag : flags.validator_flags) command.push_back(flag.c_str());
   if (!is_legal) command.push_back("--before-hlsl-legalization");
   const std::string& target = flags.options.target_env;
@@ -64,9 +63,9 @@ Result optimize_text(Module module, const Options& options) {
   preserve(module, {options.preserve_bindings, options.preserve_interface, options.preserve_spec_constants});
   run_pipeline(module, pipeline);
 
-  Options rest = options;
+  Options rest = without_conversions(options);
   rest.level = Level::copy;
-  rest.legalize_hlsl = rest.inline_all = rest.unroll_marked = rest.out_of_ssa = false;
+  rest.inline_all = rest.unroll_marked = rest.out_of_ssa = false;
   rest.rules = {};
   rest.target_options = rest.disabled_rules = {};
   rest.rewrite_limit = std::nullopt;

@@ -13,6 +13,7 @@
 #include <system_error>
 #include <utility>
 
+#include "common/paths.h"
 #include "common/system.h"
 #include "support/error.h"
 
@@ -27,8 +28,6 @@ constexpr size_t kChunk = 1 << 16;
 [[noreturn]] void fail_to(std::string_view action, DWORD code = GetLastError()) {
   fail<std::runtime_error>("cannot {}: {}", action, std::system_category().message(static_cast<int>(code)));
 }
-
-fs::path to_path(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
 
 class File {
  public:
@@ -119,7 +118,7 @@ std::optional<std::array<DWORD, 3>> identify(HANDLE file) {
 }
 
 std::optional<std::array<DWORD, 3>> identify(const std::string& path) {
-  const HANDLE handle = open(to_path(path), 0, OPEN_EXISTING);
+  const HANDLE handle = open(path_of(path), 0, OPEN_EXISTING);
   return handle == INVALID_HANDLE_VALUE ? std::nullopt : identify(File(handle, "read").handle());
 }
 
@@ -155,7 +154,7 @@ class Draft {
 
 // Returns the file to replace, behind any links. What is not a file, such as a pipe, gets the bytes at once.
 fs::path find_target_or_write(const FileContents& file) {
-  fs::path target = to_path(file.path);
+  fs::path target = path_of(file.path);
   const HANDLE handle = open(target, GENERIC_WRITE, OPEN_EXISTING);
   if (handle == INVALID_HANDLE_VALUE && GetLastError() == ERROR_FILE_NOT_FOUND) return target;
   const File old(handle, "write");
@@ -188,10 +187,7 @@ std::vector<std::string> command_line(int /*count*/, char** /*arguments*/) {
   wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
   if (wide == nullptr) fail_to("read the command line");
   std::vector<std::string> arguments;
-  for (int i = 1; i < count; ++i) {
-    const std::u8string argument = fs::path(wide[i]).u8string();
-    arguments.emplace_back(argument.begin(), argument.end());
-  }
+  for (int i = 1; i < count; ++i) arguments.push_back(text_of(wide[i]));
   LocalFree(wide);
   return arguments;
 }
@@ -204,7 +200,7 @@ bool is_error_terminal() {
 
 std::string read_file(const std::string& path) {
   if (path == "-") return read_all(GetStdHandle(STD_INPUT_HANDLE));
-  const fs::path source = to_path(path);
+  const fs::path source = path_of(path);
   return read_all(File(open(source, GENERIC_READ, OPEN_EXISTING), "read").handle());
 }
 
@@ -239,7 +235,7 @@ ProgramResult run_program(std::span<const char* const> command, std::string_view
   SetFilePointer(in.handle(), 0, nullptr, FILE_BEGIN);
   // The arguments are flags from satura's own tables, so none holds a quote.
   std::wstring line;
-  for (const char* argument : command) line += L'"' + to_path(argument).native() + L"\" ";
+  for (const char* argument : command) line += L'"' + path_of(argument).native() + L"\" ";
 
   STARTUPINFOW startup{.cb = sizeof startup,
                        .dwFlags = STARTF_USESTDHANDLES,

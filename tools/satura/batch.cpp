@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "common/module_file.h"
+#include "common/paths.h"
 #include "satura/batch_jobs.h"
 #include "satura/outputs.h"
 #include "support/error.h"
@@ -43,21 +44,21 @@ int run(const BatchCommand& command) {
       if (!file.ends_with(".html") && !file.ends_with(".json"))
         fail<std::runtime_error>("{}: the name of a report ends in .html or .json", file);
     }
-    place = command.baseline.string();
+    place = text_of(command.baseline);
     if (!place.empty() && !fs::is_directory(command.baseline)) fail<std::runtime_error>("it is not a folder");
 
     place.clear();
     const BatchPlan plan = plan_batch(command);
     for (const std::string& warning : plan.warnings) report("warning", warning);
-    place = command.input.string();
+    place = text_of(command.input);
     if (plan.modules.empty() && plan.pipelines.empty())
       fail<std::runtime_error>("the folder holds no .spv file");
     place.clear();
-    if (!plan.marker.empty()) write_if_changed({{plan.marker.string(), ""}});
+    if (!plan.marker.empty()) write_if_changed({{text_of(plan.marker), ""}});
 
     BatchOutcome outcome = run_jobs(command, plan);
     for (const auto& [severity, text] : outcome.messages) report(severity, text);
-    outcome.report.baseline = command.baseline.empty() ? "their inputs" : command.baseline.string();
+    outcome.report.baseline = command.baseline.empty() ? "their inputs" : text_of(command.baseline);
     for (const std::string& file : command.reports) {
       place = file;
       write_file(file,

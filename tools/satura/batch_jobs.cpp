@@ -8,6 +8,7 @@
 #include "common/load.h"
 #include "common/module_file.h"
 #include "common/optimize_module.h"
+#include "common/paths.h"
 #include "satura/link_files.h"
 #include "satura/outputs.h"
 #include "satura/parallel.h"
@@ -84,9 +85,7 @@ class Runner {
   }
 
  private:
-  std::string source_of(size_t module) const {
-    return (command_.input / plan_.modules[module].path).string();
-  }
+  std::string source_of(size_t module) const { return text_of(command_.input / plan_.modules[module].path); }
 
   void refuse(Output& output, const std::string& error) {
     output.row = {.name = output.row.name, .message = error};
@@ -110,7 +109,7 @@ class Runner {
     std::map<std::string, size_t> job_of;
     for (size_t i = 0; i < hashes.size(); ++i) {
       const PlannedModule& module = plan_.modules[i];
-      Output& output = outputs_.emplace_back(Output{{.name = module.path.generic_string()}});
+      Output& output = outputs_.emplace_back(Output{{.name = portable_text_of(module.path)}});
       if (!module.error.empty()) {
         refuse(output, module.error);
         continue;
@@ -130,7 +129,7 @@ class Runner {
           outcome_.report.pipelines.emplace_back(ReportPipeline{.name = pipeline.name});
       for (const ListedStage& stage : pipeline.stages) {
         job.outputs.push_back(outputs_.size());
-        outputs_.push_back({{.name = reported.stages.emplace_back(stage.output.generic_string())}});
+        outputs_.push_back({{.name = reported.stages.emplace_back(portable_text_of(stage.output))}});
       }
     }
   }
@@ -139,7 +138,7 @@ class Runner {
     row.name = output.row.name;
     row.baseline = row.input;
     if (!command_.baseline.empty()) {
-      const std::string path = (command_.baseline / row.name).string();
+      const std::string path = text_of(command_.baseline / path_of(row.name));
       try {
         row.baseline = measure_module(read_file(path));
       } catch (const std::exception& error) {
@@ -158,7 +157,7 @@ class Runner {
     for (const size_t i : modules) {
       Output& output = outputs_[i];
       std::string place = source_of(i);
-      const std::string name = printable(place), target = (command_.output / plan_.modules[i].path).string();
+      const std::string name = printable(place), target = text_of(command_.output / plan_.modules[i].path);
       try {
         if (!result) bytes = read_file(place);
         if (is_ir_text(bytes)) refuse_to_replace(target, {&place, 1});
@@ -188,8 +187,7 @@ class Runner {
     flags.options.specialize.insert(flags.options.specialize.end(), pipeline.specialize.begin(),
                                     pipeline.specialize.end());
     std::vector<std::string> sources;
-    for (const ListedStage& stage : pipeline.stages)
-      sources.push_back((command_.input / stage.input).string());
+    for (const ListedStage& stage : pipeline.stages) sources.push_back(text_of(command_.input / stage.input));
     try {
       const LinkedFiles linked = link_files(sources, flags);
       std::vector<FileContents> files;
@@ -197,7 +195,7 @@ class Runner {
         const Result& stage = linked.result.stages[i];
         fill_row(outputs_[outputs[i]],
                  command_.reports.empty() ? make_short_row(linked.inputs[i], stage) : linked.row(i));
-        files.push_back({(command_.output / pipeline.stages[i].output).string(), to_bytes(stage.words)});
+        files.push_back({text_of(command_.output / pipeline.stages[i].output), to_bytes(stage.words)});
       }
       for (const std::string& warning : linked.warnings)
         outputs_[outputs[0]].warnings.push_back(format("{}: {}", pipeline.place, warning));

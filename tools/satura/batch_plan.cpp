@@ -6,6 +6,7 @@
 
 #include "common/inputs.h"
 #include "common/module_file.h"
+#include "common/paths.h"
 #include "satura/folder_entries.h"
 #include "satura/outputs.h"
 #include "support/error.h"
@@ -19,7 +20,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view kMarkerName = ".satura-output";
 
 std::string about(const fs::path& path, std::string_view text) {
-  return format("{}: {}", printable(path.string()), text);
+  return format("{}: {}", printable(text_of(path)), text);
 }
 
 class Planner {
@@ -132,18 +133,18 @@ class Planner {
   void protect_inputs() {
     std::vector<std::string> names = command_.flags.files;
     if (!command_.pipelines.empty()) names.push_back(command_.pipelines);
-    for (const fs::path& path : linked_) names.push_back((command_.input / path).string());
+    for (const fs::path& path : linked_) names.push_back(text_of(command_.input / path));
     std::erase_if(plan_.modules, [&](const PlannedModule& module) { return linked_.contains(module.path); });
     for (const ListedPipeline& pipeline :
          command_.baseline.empty() ? std::span<ListedPipeline>() : plan_.pipelines) {
       for (const ListedStage& stage : pipeline.stages)
-        names.push_back((command_.baseline / stage.output).string());
+        names.push_back(text_of(command_.baseline / stage.output));
     }
     for (const PlannedModule& module : plan_.modules) {
-      names.push_back((command_.input / module.path).string());
-      if (!command_.baseline.empty()) names.push_back((command_.baseline / module.path).string());
+      names.push_back(text_of(command_.input / module.path));
+      if (!command_.baseline.empty()) names.push_back(text_of(command_.baseline / module.path));
     }
-    for (const std::string& name : names) inputs_.emplace(resolved(name), name);
+    for (const std::string& name : names) inputs_.emplace(resolved(path_of(name)), name);
 
     for (const std::string& report : command_.reports) {
       try {
@@ -162,7 +163,7 @@ class Planner {
   bool is_duplicate(const PlannedModule& module) {
     if (!is_in_place_) return false;
     const auto [first, is_new] = sources_.emplace(resolved(command_.input / module.path), module.path);
-    if (!is_new) leave_out(module.path, "it is the same file as " + printable(first->second.string()));
+    if (!is_new) leave_out(module.path, "it is the same file as " + printable(text_of(first->second)));
     return !is_new;
   }
 
@@ -182,7 +183,7 @@ class Planner {
       return about(target, "it would replace an input: " + printable(input->second));
     const auto [first, is_new] = targets_.emplace(real, target);
     return is_new ? ""
-                  : about(target, "it is the same file as the output " + printable(first->second.string()));
+                  : about(target, "it is the same file as the output " + printable(text_of(first->second)));
   }
 
   const BatchCommand& command_;

@@ -10,6 +10,7 @@
 
 #include "common/load.h"
 #include "common/module_file.h"
+#include "common/paths.h"
 #include "common/system.h"
 #include "common/verdict.h"
 #include "satura/folder_entries.h"
@@ -54,10 +55,10 @@ Outcome check_files(const std::string& original_path, const std::string& changed
 // The last path is a folder with the changed stages, or else the second half of the paths are those.
 Outcome check_pipeline_files(const CheckCommand& command) {
   std::vector<std::string> paths = command.paths, bytes;
-  if (std::error_code ignored; fs::is_directory(paths.back(), ignored)) {
+  if (std::error_code ignored; fs::is_directory(path_of(paths.back()), ignored)) {
     paths.pop_back();
     for (size_t i = 0; i + 1 < command.paths.size(); ++i)
-      paths.push_back((fs::path(command.paths.back()) / fs::path(paths[i]).filename()).string());
+      paths.push_back(text_of(path_of(command.paths.back()) / path_of(paths[i]).filename()));
   }
   if (paths.size() % 2 != 0)
     return {.text = "two pipelines need as many stages each, or a folder for the second"};
@@ -93,7 +94,7 @@ std::set<fs::path> modules_under(const fs::path& folder, const fs::path& other,
   std::set<fs::path> paths;
   std::set<fs::path> entered = {fs::canonical(folder)};
   const auto leave_out = [&](const fs::path& path, std::string_view reason) {
-    warnings.insert(format("{}: left out: {}", printable(path.string()), reason));
+    warnings.insert(format("{}: left out: {}", printable(text_of(path)), reason));
   };
   for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink);
        entry != fs::recursive_directory_iterator(); ++entry) {
@@ -114,7 +115,7 @@ std::set<fs::path> modules_under(const fs::path& folder, const fs::path& other,
 }
 
 int check_folders(const CheckCommand& command) {
-  const fs::path original = command.paths[0], changed = command.paths[1];
+  const fs::path original = path_of(command.paths[0]), changed = path_of(command.paths[1]);
   std::set<std::string> warnings;
   const std::set<fs::path> own = modules_under(original, changed, warnings);
   const std::set<fs::path> others = modules_under(changed, original, warnings);
@@ -131,7 +132,7 @@ int check_folders(const CheckCommand& command) {
     for (size_t i = next++; i < paths.size(); i = next++) {
       promises[i].set_value(
           others.contains(paths[i])
-              ? check_files((original / paths[i]).string(), (changed / paths[i]).string(), command)
+              ? check_files(text_of(original / paths[i]), text_of(changed / paths[i]), command)
               : Outcome{.status = Verdict::different,
                         .text = "different: it is missing from " + command.paths[1]});
     }
@@ -146,11 +147,11 @@ int check_folders(const CheckCommand& command) {
     ++counts[outcome.status];
     // The last line is the same for all that pass.
     if (outcome.status == Verdict::no_difference) outcome.text.erase(outcome.text.rfind('\n'));
-    show(outcome, paths[i].generic_string() + ": ");
+    show(outcome, portable_text_of(paths[i]) + ": ");
   }
   for (const fs::path& path : others) {
     if (!own.contains(path))
-      report("warning", format("{} has no original, and is not checked", (changed / path).string()));
+      report("warning", format("{} has no original, and is not checked", text_of(changed / path)));
   }
   write_file(
       "-",
@@ -173,8 +174,8 @@ int run(const CheckCommand& command) {
       return outcome.status;
     }
     std::error_code ignored;
-    const bool is_folder = fs::is_directory(command.paths[0], ignored);
-    if (is_folder != fs::is_directory(command.paths[1], ignored)) {
+    const bool is_folder = fs::is_directory(path_of(command.paths[0]), ignored);
+    if (is_folder != fs::is_directory(path_of(command.paths[1]), ignored)) {
       fail<std::runtime_error>("{} is a folder, but {} is not",
                                is_folder ? command.paths[0] : command.paths[1],
                                is_folder ? command.paths[1] : command.paths[0]);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/module_file.h"
+#include "common/paths.h"
 #include "satura/help.h"
 #include "support/error.h"
 #include "support/invalid_options.h"
@@ -92,13 +93,13 @@ Command parse(CLI::App& app, std::vector<std::string> arguments) {
   }
   pair.paths.insert(pair.paths.begin(), original);
   if (check.parsed()) return pair;
-  pipeline.output = output;
+  pipeline.output = path_of(output);
   if (link.parsed()) return pipeline;
   if (explain.parsed()) return explanation;
   if (prove.parsed()) return proof;
-  tree.input = input;
-  tree.output = output;
-  tree.baseline = baseline;
+  tree.input = path_of(input);
+  tree.output = path_of(output);
+  tree.baseline = path_of(baseline);
   if (batch.parsed()) return tree;
   return text;
 }

@@ -4,11 +4,12 @@
 #include <fstream>
 
 #include "common/module_file.h"
+#include "common/paths.h"
 
 namespace satura::tool {
 
 bool has_module_name(const std::filesystem::path& path) {
-  const std::string name = path.filename().string();
+  const std::string name = text_of(path.filename());
   const size_t dot = name.rfind('.');
   return dot != std::string::npos && std::ranges::equal(name.substr(dot + 1), std::string_view("spv"), {},
                                                         [](char letter) { return letter | 0x20; });

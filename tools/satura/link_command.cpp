@@ -4,6 +4,7 @@
 
 #include "common/inputs.h"
 #include "common/module_file.h"
+#include "common/paths.h"
 #include "common/system.h"
 #include "satura/link_files.h"
 #include "satura/outputs.h"
@@ -54,14 +55,14 @@ std::vector<std::string> choose_targets(const LinkCommand& command) {
   for (const std::string& stage : command.stages) {
     if (stage == "-")
       fail<std::runtime_error>("a stage cannot come from standard input, since its output takes its name");
-    targets.push_back((command.output / fs::path(stage).filename()).string());
+    targets.push_back(text_of(command.output / path_of(stage).filename()));
   }
   if (!command.report.empty()) targets.push_back(command.report);
   std::map<fs::path, size_t> seen;
   for (size_t i = 0; i < targets.size(); ++i) {
     try {
       refuse_to_replace(targets[i], inputs);
-      if (!seen.emplace(resolved(targets[i]), i).second)
+      if (!seen.emplace(resolved(path_of(targets[i])), i).second)
         fail<std::runtime_error>("two outputs would have this name");
     } catch (const std::exception& error) {
       throw std::runtime_error(describe_failure(targets[i], error));
@@ -84,7 +85,7 @@ int run(const LinkCommand& command) {
     std::vector<FileContents> files;
     for (size_t i = 0; i < command.stages.size(); ++i) {
       ReportRow& row = summary.rows.emplace_back(linked.row(i));
-      row.name = summary.pipelines[0].stages.emplace_back(fs::path(targets[i]).filename().string());
+      row.name = summary.pipelines[0].stages.emplace_back(text_of(path_of(targets[i]).filename()));
       row.baseline = row.input;
       files.push_back({targets[i], to_bytes(linked.result.stages[i].words)});
     }

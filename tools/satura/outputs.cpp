@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "common/module_file.h"
+#include "common/paths.h"
 #include "support/error.h"
 #include "support/printable.h"
 
@@ -13,10 +14,11 @@ namespace fs = std::filesystem;
 
 bool is_up_to_date(const FileContents& file) {
   std::error_code error;
-  if (!fs::is_regular_file(file.path, error) || fs::file_size(file.path, error) != file.bytes.size())
+  if (!fs::is_regular_file(path_of(file.path), error) ||
+      fs::file_size(path_of(file.path), error) != file.bytes.size())
     return false;
   std::string old(file.bytes.size(), '\0');
-  return std::ifstream(fs::path(file.path), std::ios::binary).read(old.data(), std::ssize(old)) &&
+  return std::ifstream(path_of(file.path), std::ios::binary).read(old.data(), std::ssize(old)) &&
          old == file.bytes;
 }
 
@@ -31,7 +33,7 @@ fs::path resolved(const fs::path& path) {
 void write_with_folders(std::span<const FileContents> files) {
   for (const FileContents& file : files) {
     std::error_code error;
-    if (const fs::path folder = fs::path(file.path).parent_path(); !folder.empty())
+    if (const fs::path folder = path_of(file.path).parent_path(); !folder.empty())
       fs::create_directories(folder, error);
     if (error)
       fail<std::runtime_error>("{}: cannot create its folder: {}", printable(file.path), error.message());

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "common/paths.h"
 #include "support/error.h"
 #include "support/parse_number.h"
 #include "support/printable.h"
@@ -133,7 +134,7 @@ class Reader {
   std::filesystem::path file(const Path& path) const {
     std::string name = text(path);
     std::ranges::replace(name, '\\', '/');
-    std::filesystem::path relative = std::filesystem::path(name).lexically_normal();
+    std::filesystem::path relative = path_of(name).lexically_normal();
     if (!relative.has_filename() || relative == "." || relative.has_root_path() ||
         *relative.begin() == ".." || name.find('\0') != std::string::npos)
       document_.refuse(path, "expected the path of a file inside the folder");

@@ -3,10 +3,9 @@
 #include <map>
 #include <set>
 
-#include "check/names.h"
-#include "check/variables.h"
 #include "ir/interface_variables.h"
 #include "ir/spirv_names.h"
+#include "ir/variables.h"
 #include "spirv/reader.h"
 
 namespace satura::tool {
@@ -18,8 +17,7 @@ using Key = std::tuple<bool, uint32_t, uint32_t>;
 std::optional<Key> key_of(const Module& module, const GlobalInfo& variable) {
   if (variable.kind != GlobalKind::variable) return std::nullopt;
   const auto number = [&](uint32_t decoration) {
-    const auto operands = find_decoration(variable.annotations, decoration);
-    return operands ? operands->front().word : 0;
+    return decoration_number(variable.annotations, decoration).value_or(0);
   };
   if (has_decoration(variable.annotations, spv::DecorationBinding))
     return Key{true, number(spv::DecorationDescriptorSet), number(spv::DecorationBinding)};
@@ -31,11 +29,10 @@ std::optional<Key> key_of(const Module& module, const GlobalInfo& variable) {
 
 // GLSL lets a block go without a name of its own.
 std::string name_of(const Module& module, const GlobalInfo& variable) {
-  const std::string name = check::name_in(variable.annotations);
+  const std::string name = name_in(variable.annotations);
   const Type type = module.types[variable.type].element;
-  return !name.empty() || !type
-             ? name
-             : check::name_in(module.types[check::innermost_element(module.types, type)].annotations);
+  return !name.empty() || !type ? name
+                                : name_in(module.types[innermost_element(module.types, type)].annotations);
 }
 
 std::set<std::optional<Key>> find_used(const Module& module) {

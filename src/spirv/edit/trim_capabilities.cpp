@@ -35,48 +35,52 @@ std::span<const Requirement> requirements_of(std::string_view kind, uint32_t val
           std::ranges::upper_bound(kRequirements, std::pair(kind, value), {}, &Requirement::user)};
 }
 
-constexpr spv::Capability kCandidates[] = {spv::CapabilityFloat16,
-                                           spv::CapabilityFloat64,
-                                           spv::CapabilityInt8,
-                                           spv::CapabilityInt16,
-                                           spv::CapabilityInt64,
-                                           spv::CapabilityStorageBuffer16BitAccess,
-                                           spv::CapabilityUniformAndStorageBuffer16BitAccess,
-                                           spv::CapabilityStoragePushConstant16,
-                                           spv::CapabilityStorageInputOutput16,
-                                           spv::CapabilityStorageBuffer8BitAccess,
-                                           spv::CapabilityUniformAndStorageBuffer8BitAccess,
-                                           spv::CapabilityStoragePushConstant8,
-                                           spv::CapabilityStorageImageReadWithoutFormat,
-                                           spv::CapabilityStorageImageWriteWithoutFormat,
-                                           spv::CapabilityImageMSArray,
-                                           spv::CapabilityImageQuery,
-                                           spv::CapabilityMinLod,
-                                           spv::CapabilitySparseResidency,
-                                           spv::CapabilityDerivativeControl,
-                                           spv::CapabilityInterpolationFunction,
-                                           spv::CapabilityDrawParameters,
-                                           spv::CapabilityGroups,
-                                           spv::CapabilityGroupNonUniform,
-                                           spv::CapabilityGroupNonUniformVote,
-                                           spv::CapabilityGroupNonUniformArithmetic,
-                                           spv::CapabilityGroupNonUniformBallot,
-                                           spv::CapabilityGroupNonUniformShuffle,
-                                           spv::CapabilityGroupNonUniformShuffleRelative,
-                                           spv::CapabilityGroupNonUniformClustered,
-                                           spv::CapabilityGroupNonUniformQuad,
-                                           spv::CapabilityGroupNonUniformPartitionedNV,
-                                           spv::CapabilityFragmentShaderSampleInterlockEXT,
-                                           spv::CapabilityFragmentShaderPixelInterlockEXT,
-                                           spv::CapabilityFragmentShaderShadingRateInterlockEXT,
-                                           spv::CapabilityComputeDerivativeGroupQuadsNV,
-                                           spv::CapabilityComputeDerivativeGroupLinearNV,
-                                           spv::CapabilityShaderClockKHR,
-                                           spv::CapabilityRayQueryKHR,
-                                           spv::CapabilityDemoteToHelperInvocationEXT,
-                                           spv::CapabilityPhysicalStorageBufferAddresses,
-                                           spv::CapabilityVulkanMemoryModelDeviceScope,
-                                           spv::CapabilityLinkage};
+constexpr uint32_t kCapabilityQuadControl = 5087;  // The oldest headers lack it.
+constexpr uint32_t kCandidates[] = {spv::CapabilityFloat16,
+                                    spv::CapabilityFloat64,
+                                    spv::CapabilityInt8,
+                                    spv::CapabilityInt16,
+                                    spv::CapabilityInt64,
+                                    spv::CapabilityStorageBuffer16BitAccess,
+                                    spv::CapabilityUniformAndStorageBuffer16BitAccess,
+                                    spv::CapabilityStoragePushConstant16,
+                                    spv::CapabilityStorageInputOutput16,
+                                    spv::CapabilityStorageBuffer8BitAccess,
+                                    spv::CapabilityUniformAndStorageBuffer8BitAccess,
+                                    spv::CapabilityStoragePushConstant8,
+                                    spv::CapabilityStorageImageReadWithoutFormat,
+                                    spv::CapabilityStorageImageWriteWithoutFormat,
+                                    spv::CapabilityImageMSArray,
+                                    spv::CapabilityImageQuery,
+                                    spv::CapabilityMinLod,
+                                    spv::CapabilitySparseResidency,
+                                    spv::CapabilityDerivativeControl,
+                                    spv::CapabilityInterpolationFunction,
+                                    spv::CapabilityDrawParameters,
+                                    spv::CapabilityGroups,
+                                    spv::CapabilityGroupNonUniform,
+                                    spv::CapabilityGroupNonUniformVote,
+                                    spv::CapabilityGroupNonUniformArithmetic,
+                                    spv::CapabilityGroupNonUniformBallot,
+                                    spv::CapabilityGroupNonUniformShuffle,
+                                    spv::CapabilityGroupNonUniformShuffleRelative,
+                                    spv::CapabilityGroupNonUniformClustered,
+                                    spv::CapabilityGroupNonUniformQuad,
+                                    spv::CapabilityGroupNonUniformPartitionedNV,
+                                    spv::CapabilityFragmentShaderSampleInterlockEXT,
+                                    spv::CapabilityFragmentShaderPixelInterlockEXT,
+                                    spv::CapabilityFragmentShaderShadingRateInterlockEXT,
+                                    spv::CapabilityComputeDerivativeGroupQuadsNV,
+                                    spv::CapabilityComputeDerivativeGroupLinearNV,
+                                    spv::CapabilityShaderClockKHR,
+                                    spv::CapabilityRayQueryKHR,
+                                    spv::CapabilityDemoteToHelperInvocationEXT,
+                                    spv::CapabilityPhysicalStorageBufferAddresses,
+                                    spv::CapabilityVulkanMemoryModelDeviceScope,
+                                    spv::CapabilityLinkage,
+                                    spv::CapabilityVariablePointers,
+                                    spv::CapabilityVariablePointersStorageBuffer,
+                                    kCapabilityQuadControl};
 
 // Of one narrow width.
 struct StorageCapabilities {
@@ -107,10 +111,13 @@ class Needs {
       if (inst.opcode() == spv::OpCapability) continue;
       note_opcode(inst);
       note_types(inst);
+      note_narrow_values(inst);
+      note_pointers(inst);
       walk_.visit(inst, {.enumerant = [&](std::string_view kind, uint32_t value) { note(kind, value); }});
     }
     if (std::ranges::count(module.instructions, uint32_t{spv::OpEntryPoint}, &RawInstruction::opcode) == 0)
       capabilities.insert(spv::CapabilityLinkage);
+    note_unstored_numbers();
     note_scope(module, spv::ScopeDevice, spv::CapabilityVulkanMemoryModelDeviceScope);
     // Vulkan's rule, which the grammar lacks: VUID-StandaloneSpirv-SubgroupVoteKHR-07951.
     note_scope(module, spv::ScopeSubgroup, spv::CapabilityGroupNonUniform);
@@ -144,6 +151,8 @@ class Needs {
     has_interlock_mode_ |= opcode == spv::OpExecutionMode &&
                            inst[2] >= spv::ExecutionModePixelInterlockOrderedEXT &&
                            inst[2] <= spv::ExecutionModeShadingRateInterlockUnorderedEXT;
+    // The grammar lists both kinds of pointer for it, and `note_pointers` tells which is meant.
+    if (opcode == spv::OpPtrAccessChain) return;
     note("Op", opcode);
     if (opcode == spv::OpExtInst) {
       const ExtendedSet set = classify_instruction_set(walk_.definition(inst[3]).string_at(2));
@@ -201,26 +210,123 @@ class Needs {
                                                  : spv::CapabilityInt64);
       case spv::OpTypeFloat:
         return note_number(inst, inst[2] == 64 ? spv::CapabilityFloat64 : spv::CapabilityFloat16);
-      case spv::OpTypePointer: return note_storage(inst[2], widths_[inst[3]]);
+      case spv::OpTypePointer:
+        note_storage(inst[2], widths_[inst[3]]);
+        if (!can_store(inst[2], widths_[inst[3]])) need_arithmetic(inst[3]);
+        return;
       case newer::kOpTypeUntypedPointer: return note_storage(inst[2], 8 | 16);
       case spv::OpTypeImage:
         if (inst[5] != 0 && inst[6] != 0 && inst[7] != 1) capabilities.insert(spv::CapabilityImageMSArray);
         return;
       default:
         if (!grammar::find_instruction(inst.opcode())->name.starts_with("OpType")) return;
-        walk_.visit(inst, {.id = [&](size_t at) { widths_[inst[1]] |= widths_[inst[at]]; }});
+        walk_.visit(inst, {.id = [&](size_t at) {
+                      widths_[inst[1]] |= widths_[inst[at]];
+                      narrow_[inst[1]].insert(narrow_[inst[at]].begin(), narrow_[inst[at]].end());
+                    }});
+        if (!is_data_type(inst.opcode())) need_arithmetic(inst[1]);
     }
   }
 
   void note_number(const RawInstruction& type, uint32_t arithmetic) {
     if (type[2] == 32) return;
     widths_[type[1]] = type[2];
-    capabilities.insert(arithmetic);
+    // A float with an encoding has a capability of its own.
+    const bool is_narrow = type[2] < 32 && (type.opcode() == spv::OpTypeInt || type.words.size() == 3);
+    (is_narrow ? narrow_[type[1]] : capabilities).insert(arithmetic);
+    if (is_narrow) numbers_.emplace_back(arithmetic, type[2]);
     if (available_.contains(arithmetic)) return;
     // Then it is a storage capability that allows the type at all.
     for (const StorageCapabilities& storage : kStorage) {
       if (storage.bits == type[2])
         capabilities.insert({storage.buffer, storage.uniform, storage.push_constant, storage.input_output});
+    }
+  }
+
+  static bool is_data_type(uint32_t opcode) {
+    return opcode == spv::OpTypeVector || opcode == spv::OpTypeMatrix ||
+           (opcode >= spv::OpTypeArray && opcode <= spv::OpTypeStruct);
+  }
+
+  void need_arithmetic(uint32_t type) { capabilities.insert(narrow_[type].begin(), narrow_[type].end()); }
+
+  // Whether a capability for storage alone lets such numbers into the storage class.
+  bool can_store(uint32_t storage_class, uint32_t widths) const {
+    return std::ranges::all_of(kStorage, [&](const StorageCapabilities& storage) {
+      const bool is_buffer = storage_class == spv::StorageClassStorageBuffer ||
+                             storage_class == spv::StorageClassPhysicalStorageBuffer;
+      const bool is_varying =
+          storage_class == spv::StorageClassInput || storage_class == spv::StorageClassOutput;
+      return (widths & storage.bits) == 0 || (is_buffer && available_.contains(storage.buffer)) ||
+             (storage_class == spv::StorageClassUniform && available_.contains(storage.uniform)) ||
+             (storage_class == spv::StorageClassPushConstant && available_.contains(storage.push_constant)) ||
+             (is_varying && storage.bits == 16 && available_.contains(storage.input_output));
+    });
+  }
+
+  // Storage alone allows a scalar or a vector to be loaded, stored, copied and converted to another width.
+  void note_narrow_values(const RawInstruction& inst) {
+    const grammar::InstructionSpec& spec = *grammar::find_instruction(inst.opcode());
+    const uint32_t opcode = inst.opcode();
+    if (spec.name.starts_with("OpType") || opcode == spv::OpName || opcode == spv::OpDecorate) return;
+    const bool only_moves = opcode == spv::OpLoad || opcode == spv::OpStore || opcode == spv::OpCopyObject ||
+                            (opcode >= spv::OpUConvert && opcode <= spv::OpFConvert);
+    walk_.visit(inst, {.id = [&](size_t at) {
+                  const RawInstruction operand = walk_.definition(inst[at]);
+                  if (!grammar::find_instruction(operand.opcode())->has_type) return;
+                  const uint32_t kind = walk_.definition(operand[1]).opcode();
+                  if (!only_moves || kind > spv::OpTypeVector) need_arithmetic(operand[1]);
+                }});
+  }
+
+  bool is_logical_pointer(uint32_t type) const {
+    const RawInstruction pointer = walk_.definition(type);
+    return (pointer.opcode() == spv::OpTypePointer || pointer.opcode() == newer::kOpTypeUntypedPointer) &&
+           pointer[2] != spv::StorageClassPhysicalStorageBuffer;
+  }
+
+  // A logical pointer that is not simply a variable, or a part of one.
+  void note_pointers(const RawInstruction& inst) {
+    bool varies = false;
+    switch (inst.opcode()) {
+      case spv::OpVariable:
+      case newer::kOpUntypedVariable:
+      case spv::OpAccessChain:
+      case spv::OpInBoundsAccessChain:
+      case newer::kOpUntypedAccessChain:
+      case newer::kOpUntypedInBoundsAccessChain:
+      case spv::OpCopyObject:
+      case spv::OpImageTexelPointer: return;
+      case spv::OpPtrEqual:
+      case spv::OpPtrNotEqual: varies = true; break;
+      case spv::OpTypePointer: varies = is_logical_pointer(inst[3]); break;
+      case spv::OpTypeArray:
+      case spv::OpTypeStruct:
+        varies = std::ranges::any_of(inst.from(2), [&](uint32_t id) { return is_logical_pointer(id); });
+        break;
+      case spv::OpFunctionParameter: {
+        const uint32_t storage = walk_.definition(inst[1])[2];
+        varies = is_logical_pointer(inst[1]) && storage != spv::StorageClassFunction &&
+                 storage != spv::StorageClassPrivate && storage != spv::StorageClassUniformConstant;
+        break;
+      }
+      default: varies = grammar::find_instruction(inst.opcode())->has_type && is_logical_pointer(inst[1]);
+    }
+    if (varies)
+      capabilities.insert({spv::CapabilityVariablePointers, spv::CapabilityVariablePointersStorageBuffer});
+  }
+
+  // A type that lies in no memory is allowed by arithmetic alone.
+  void note_unstored_numbers() {
+    for (const auto& [arithmetic, bits] : numbers_) {
+      const StorageCapabilities& storage = kStorage[bits == 8 ? 0 : 1];
+      const auto allows = [&](uint32_t capability) {
+        return capabilities.contains(capability) && available_.contains(capability);
+      };
+      if (std::ranges::none_of(
+              std::array{storage.buffer, storage.uniform, storage.push_constant, storage.input_output},
+              allows))
+        capabilities.insert(arithmetic);
     }
   }
 
@@ -244,6 +350,9 @@ class Needs {
   OperandWalk walk_;
   const Capabilities& available_;
   std::map<uint32_t, uint32_t> widths_;  // For each type, the widths of the numbers in it, or-ed together.
+  std::map<uint32_t, Capabilities>
+      narrow_;  // For each type, what computing with its 8- and 16-bit numbers needs.
+  std::vector<std::pair<uint32_t, uint32_t>> numbers_;  // That and the width, of each such scalar type.
   bool has_interlock_mode_ = false;
 };
 

@@ -28,7 +28,7 @@ void read_signature(ReadContext& context, std::span<const Instruction> code) {
 }
 
 void read_body(ReadContext& context, const FloatModes& modes, const MemoryOrder& order,
-               std::span<const Instruction> code) {
+               std::span<const Instruction> code, Strictness strictness) {
   const Instruction& head = code[0];
   const FunctionId id = context.function(head.result);
   Function& function = context.module().functions[id];
@@ -60,7 +60,7 @@ void read_body(ReadContext& context, const FloatModes& modes, const MemoryOrder&
   Table<Value, Value> moved_from;
   try {
     moved_from = export_values(context.module(), id);
-    verify(context.module(), id);
+    verify(context.module(), id, strictness);
   } catch (const InvalidInstruction& error) {
     context.place =
         translator.source_of(moved_from.contains(error.value) ? moved_from[error.value] : error.value);
