@@ -10,16 +10,18 @@ spv_optimizer_t* spvOptimizerCreate(spv_target_env env) { return new spv_optimiz
 void spvOptimizerDestroy(spv_optimizer_t* optimizer) { delete optimizer; }
 
 void spvOptimizerSetMessageConsumer(spv_optimizer_t* optimizer, spv_message_consumer consumer) {
-  optimizer->SetMessageConsumer(
-      [consumer](spv_message_level_t level, const char* source, const spv_position_t& place, const char* text) {
-        if (consumer != nullptr) consumer(level, source, &place, text);
-      });
+  optimizer->SetMessageConsumer([consumer](spv_message_level_t level, const char* source,
+                                           const spv_position_t& place, const char* text) {
+    if (consumer != nullptr) consumer(level, source, &place, text);
+  });
 }
 
 void spvOptimizerRegisterLegalizationPasses(spv_optimizer_t* optimizer) {
   optimizer->RegisterLegalizationPasses();
 }
-void spvOptimizerRegisterPerformancePasses(spv_optimizer_t* optimizer) { optimizer->RegisterPerformancePasses(); }
+void spvOptimizerRegisterPerformancePasses(spv_optimizer_t* optimizer) {
+  optimizer->RegisterPerformancePasses();
+}
 void spvOptimizerRegisterSizePasses(spv_optimizer_t* optimizer) { optimizer->RegisterSizePasses(); }
 
 bool spvOptimizerRegisterPassFromFlag(spv_optimizer_t* optimizer, const char* flag) {

@@ -1,6 +1,8 @@
 // SPIRV-Tools has setters for its options, but no getters. They are laid out as
-//   bool run_validator; (the validator's options); uint32_t max_id_bound; bool preserve_bindings, preserve_spec_constants;
-// The validator's options grow from release to release, so the library that is loaded is asked where they end.
+//   bool run_validator; (the validator's options); uint32_t max_id_bound; bool preserve_bindings,
+//   preserve_spec_constants;
+// The validator's options grow from release to release, so the library that is loaded is asked where they
+// end.
 #include "options.h"
 
 #include <cstring>

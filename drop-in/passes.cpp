@@ -38,7 +38,9 @@ Token token(own::PassToken pass, std::string name = "") {
 
 Token CreateNullPass() { return token(own::CreateNullPass(), "null"); }
 Token CreatePropagateLineInfoPass() { return token(own::CreatePropagateLineInfoPass(), "empty-pass"); }
-Token CreateRedundantLineInfoElimPass() { return token(own::CreateRedundantLineInfoElimPass(), "empty-pass"); }
+Token CreateRedundantLineInfoElimPass() {
+  return token(own::CreateRedundantLineInfoElimPass(), "empty-pass");
+}
 
 Token CreateLoopFissionPass(size_t threshold) { return token(own::CreateLoopFissionPass(threshold)); }
 Token CreateLoopFusionPass(size_t max_registers_per_loop) {

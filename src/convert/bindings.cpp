@@ -35,8 +35,9 @@ void resolve_binding_conflicts(Module& module) {
     Global latest;
   };
   std::vector<User> users;
+  // WGSL's `_ = texture;` is a use.
   for (const EntryPoint& entry : module.entry_points)
-    users.push_back({variables_used_by(module, entry.function)});
+    users.push_back({variables_used_by(module, entry.function, true)});
   // All entry points agree on the order, so each variable need only lie above its predecessor in each.
   for (const Global variable : in_order) {
     for (User& user : users) {

@@ -95,7 +95,7 @@ void retire_variable(Module& module, Global variable) {
   }
 }
 
-std::set<Global> variables_used_by(const Module& module, FunctionId function) {
+std::set<Global> variables_used_by(const Module& module, FunctionId function, bool counts_dead_code) {
   std::set<Global> used;
   std::set<FunctionId> seen = {function};
   for (std::vector<FunctionId> work = {function}; !work.empty();) {
@@ -104,7 +104,7 @@ std::set<Global> variables_used_by(const Module& module, FunctionId function) {
     const Liveness live = user.has_body() ? find_live(module, user.body) : Liveness();
     for (const Value value : live.keys()) {
       const Inst& inst = user.body[value];
-      if (live[value] == 0) continue;
+      if (live[value] == 0 && !counts_dead_code) continue;
       if (inst.op == Op::global && module.globals[inst.global()].kind == GlobalKind::variable)
         used.insert(inst.global());
       for_each_callee(module, inst, [&](FunctionId callee, bool) {

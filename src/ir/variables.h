@@ -36,6 +36,6 @@ Global add_variable_like(Module& module, Global model, Type pointee, Annotations
 void retire_variable(Module& module, Global variable);
 
 // Those that the function or its callees need.
-std::set<Global> variables_used_by(const Module& module, FunctionId function);
+std::set<Global> variables_used_by(const Module& module, FunctionId function, bool counts_dead_code = false);
 
 }  // namespace satura

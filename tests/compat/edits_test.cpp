@@ -116,7 +116,9 @@ TEST(Trim, FollowsTypes) {
   const std::string pointer = R"(%half = OpTypeFloat 16
                                  %pair = OpTypeVector %half 2
                                  %pointer = OpTypePointer StorageBuffer %pair)";
-  EXPECT_EQ(trimmed(storage + " Float16", pointer), "Shader StorageBuffer16BitAccess Float16");
+  EXPECT_EQ(trimmed(storage + " Float16", pointer), "Shader StorageBuffer16BitAccess");
+  EXPECT_EQ(trimmed(storage + " Float16", pointer + "\n%one = OpConstant %half 1"),
+            "Shader StorageBuffer16BitAccess Float16");
   EXPECT_EQ(trimmed(storage, "%half = OpTypeFloat 16"), storage);
   EXPECT_EQ(trimmed(storage + " SPV_KHR_16bit_storage", ""), "Shader");
 }

@@ -118,7 +118,8 @@ class Needs {
     if (std::ranges::count(module.instructions, uint32_t{spv::OpEntryPoint}, &RawInstruction::opcode) == 0)
       capabilities.insert(spv::CapabilityLinkage);
     note_unstored_numbers();
-    note_scope(module, spv::ScopeDevice, spv::CapabilityVulkanMemoryModelDeviceScope);
+    if (available.contains(spv::CapabilityVulkanMemoryModel))
+      note_scope(module, spv::ScopeDevice, spv::CapabilityVulkanMemoryModelDeviceScope);
     // Vulkan's rule, which the grammar lacks: VUID-StandaloneSpirv-SubgroupVoteKHR-07951.
     note_scope(module, spv::ScopeSubgroup, spv::CapabilityGroupNonUniform);
   }

@@ -1,0 +1,8 @@
+if(SATURA_BUILD_DROP_IN)
+  add_executable(drop_in_caller ${CMAKE_CURRENT_LIST_DIR}/caller.cpp)
+  set_target_properties(drop_in_caller PROPERTIES CXX_STANDARD 17)
+  target_compile_options(drop_in_caller PRIVATE ${quick_to_compile})
+  target_link_libraries(drop_in_caller PRIVATE satura::spirv-tools-opt GTest::gmock GTest::gtest_main)
+  add_test(NAME drop-in COMMAND drop_in_caller --gtest_brief=1)
+  add_test(NAME preloaded COMMAND ${CMAKE_CURRENT_LIST_DIR}/preloaded ${PROJECT_BINARY_DIR})
+endif()
