@@ -1,4 +1,4 @@
-# A replacement for libSPIRV-Tools-opt. docs/switching.md says how to use it.
+# A replacement for libSPIRV-Tools-opt. docs/drop-in.md says how to use it.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(drop_in_objects OBJECT ${sources})
 target_link_libraries(drop_in_objects PRIVATE satura_static SPIRV-Tools)
