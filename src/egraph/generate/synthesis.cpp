@@ -121,6 +121,7 @@ class Synthesis {
     sort_by(factors, [&](const Factor& factor) {
       return std::tuple(factor.count, graph_.loop_depth(factor.value), factor.is_divisor);
     });
+    if (factors.empty()) SATURA_UNREACHABLE();
     Factor result = factors[0];
     if (result.is_divisor &&
         (factors.size() == 1 || factors[1].is_divisor || factors[1].count > result.count)) {
