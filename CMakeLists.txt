@@ -78,7 +78,7 @@ if(SATURA_BUILD_TESTS)
   add_executable(optimize_file examples/optimize_file.cpp)
   target_link_libraries(optimize_file PRIVATE satura::satura)
   add_subdirectory(tests)
-  add_subdirectory(bench/figures EXCLUDE_FROM_ALL)
+  add_subdirectory(bench/figures)
   # Gives clang-tidy the commands for what this build does not compile.
   add_library(only_linted OBJECT EXCLUDE_FROM_ALL examples/from_spirv_tools.cpp fuzz/rules.cpp fuzz/spirv.cpp
                                                   fuzz/text.cpp tools/common/system_windows.cpp)

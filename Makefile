@@ -1,5 +1,5 @@
 # Each target installs what it needs and then calls CMake. CMAKE_FLAGS adds to CMake's arguments.
-.PHONY: all demo drop-in test test-ports test-compilers package windows wheel prove pages sanitize figures speed fuzz soak lint format clean
+.PHONY: all demo drop-in test test-ports test-compilers package windows wheel prove pages sanitize figures gpu-times speed fuzz soak lint format clean
 .NOTPARALLEL:
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -82,6 +82,14 @@ figures:
 	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
 	@cmake --build build -j $(JOBS) --target satura-opt isa-stats module-stats
 	@bench/figures/run "$$SHADERS" $(LEVEL)
+
+# GPU_FLAGS are those of build/bench/figures/gpu-times.
+gpu-times:
+	@scripts/setup test
+	@$(configure) -B build -DSATURA_BUILD_TESTS=ON
+	@cmake --build build -j $(JOBS) --target satura gpu-times
+	@build/satura batch "$$SHADERS" -o build/optimized $(LEVEL)
+	@build/bench/figures/gpu-times "$$SHADERS" build/optimized $(GPU_FLAGS)
 
 speed:
 	@scripts/setup speed

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ir/spirv_names.h"
+#include "ir/variables.h"
 
 namespace satura {
 namespace {
@@ -19,6 +20,31 @@ const TypeInfo& without_arrays(const Types& types, Type type) {
 bool is_aliased(const Module& module, const Inst& root) {
   if (root.op != Op::global) return false;
   return has_decoration(module.globals[root.global()].annotations, spv::DecorationAliased);
+}
+
+// glslang puts it on each member of a block.
+bool is_restricted(const Module& module, const GlobalInfo& buffer) {
+  const TypeInfo& block = without_arrays(module.types, module.types[buffer.type].element);
+  const auto restricts_member = [](const Carried& note) {
+    return note.opcode == spv::OpMemberDecorate && note.operands[1].word == spv::DecorationRestrict;
+  };
+  return has_decoration(buffer.annotations, spv::DecorationRestrict) ||
+         (block.count != 0 && std::ranges::count_if(block.annotations, restricts_member) == block.count);
+}
+
+// Two views of one binding are one buffer, whatever they say.
+bool are_apart_by_restrict(const Module& module, const Inst& a, const Inst& b) {
+  if (a.op != Op::global || b.op != Op::global) return false;
+  const GlobalInfo& first = module.globals[a.global()];
+  const GlobalInfo& second = module.globals[b.global()];
+  if (first.kind != GlobalKind::variable || second.kind != GlobalKind::variable ||
+      (!is_restricted(module, first) && !is_restricted(module, second)))
+    return false;
+  const auto differ_in = [&](uint32_t decoration) {
+    return decoration_number(first.annotations, decoration).value_or(0) !=
+           decoration_number(second.annotations, decoration).value_or(0);
+  };
+  return differ_in(spv::DecorationBinding) || differ_in(spv::DecorationDescriptorSet);
 }
 
 // An index as a value, which may be none, plus a constant.
@@ -141,7 +167,7 @@ bool may_overlap(const Module& module, const Body& body, Value a, Value b) {
   if (root_a != root_b) {
     const bool a_is_own = is_own_memory(module, body[root_a]);
     const bool b_is_own = is_own_memory(module, body[root_b]);
-    if (!a_is_own && !b_is_own) return true;
+    if (!a_is_own && !b_is_own) return !are_apart_by_restrict(module, body[root_a], body[root_b]);
     const auto is_declared = [&](Value root) {
       return body[root].op == Op::global || body[root].op == Op::variable;
     };

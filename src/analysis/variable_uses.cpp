@@ -1,6 +1,7 @@
 #include "analysis/variable_uses.h"
 
 #include "analysis/pointers.h"
+#include "ir/memory_operands.h"
 
 namespace satura {
 
@@ -25,6 +26,11 @@ std::vector<VariableUses> find_variable_uses(const Module& module, const Body& b
       VariableUses& uses = variables[pointed_into[inst.arg(i)].index];
       if (escapes_through(module, inst, i)) {
         uses.escapes = true;
+        if (i == 0 && only_publishes(module, inst)) {
+          uses.published.push_back(value);
+        } else {
+          uses.escapes_otherwise = true;
+        }
       } else if (inst.op == Op::load || inst.op == Op::store) {
         (inst.op == Op::load ? uses.loads : uses.stores).push_back(value);
       }

@@ -12,6 +12,9 @@ struct VariableUses {
   Value root;                        // A local, or one of the leaves that name a variable of the module.
   std::vector<Value> loads, stores;  // In order.
   bool escapes = false;              // To anything but a plain load or store, or a debugger.
+  // Stores that are ordered only for the sake of readers. They escape, too.
+  std::vector<Value> published = {};
+  bool escapes_otherwise = false;
 };
 
 // Those for which `is_wanted` holds, in order.

@@ -205,6 +205,7 @@ class Pipeline {
     Function& function = module_.functions[id];
     if (const Value left = options_.legalizes ? find_unresolved(module_, function) : Value())
       fail_unresolved(module_, function, left);
+    if (make_gather_offsets_constant(module_, id)) check(id, "make_gather_offsets_constant");
     if (options_.level != Level::simplify) {
       // The search prices a value by the loops that it is in, so what does not change in them leaves first.
       if (function.body.may_hold(Op::loop)) {

@@ -170,8 +170,9 @@ class Comparer {
 
 Comparison compare_modules(const Module& original, const Module& changed, const CompareOptions& options) {
   const bool trusts_names = have_the_same_names(original, changed);
-  const Program before(original, options.placement, trusts_names),
-      after(changed, options.placement, trusts_names);
+  Program before(original, options.placement, trusts_names);
+  const Program after(changed, options.placement, trusts_names);
+  before.compare_with(after);
   if (std::string text = interface_difference(before, after); !text.empty())
     return {.difference = std::move(text)};
   return Comparer(before, after, options).run();

@@ -153,9 +153,10 @@ std::vector<DamageReport> search_for_damage(const Module& original, std::span<co
   if (changed.empty() || !computes_floats(original)) return reports;
   const bool trusts_names = std::ranges::all_of(
       changed, [&](const Module* module) { return have_the_same_names(original, *module); });
-  const Program before(original, options.placement, trusts_names);
+  Program before(original, options.placement, trusts_names);
   std::deque<Program> after;
   for (const Module* module : changed) after.emplace_back(*module, options.placement, trusts_names);
+  if (!after.empty()) before.compare_with(after.front());
 
   for (const auto& [name, start] : before.starts()) {
     std::vector<Examiner::Contender> contenders;

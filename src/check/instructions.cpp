@@ -8,6 +8,7 @@
 #include "check/noise.h"
 #include "check/tape.h"
 #include "check/unknown.h"
+#include "ir/memory_operands.h"
 #include "ir/spirv_names.h"
 #include "support/bits.h"
 #include "support/error.h"
@@ -94,7 +95,11 @@ void Invocation::compute(Value value) {
     case Op::load: return load(value);
     case Op::store:
       rely_on(inst.arg(0), "the address of a store");
-      if (!is_over_) store(pointer_in(inst.arg(0)), inst.arg(1), inst.flags.has(flag::kOrdered));
+      if (!is_over_) {
+        const Pointer pointer = pointer_in(inst.arg(0));
+        const bool is_unseen = only_publishes(module_, inst) && world_.has_no_reader(pointer);
+        store(pointer, inst.arg(1), inst.flags.has(flag::kOrdered) && !is_unseen);
+      }
       return;
     case Op::carried: return carried(value);
     default: fail<InternalError>("the interpreter cannot run {}", info(inst.op).name);

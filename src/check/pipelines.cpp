@@ -70,6 +70,7 @@ class Comparer {
       const bool trusts_names = have_the_same_names(original[i], changed[i]);
       original_.emplace_back(original, i, options.placement, trusts_names);
       changed_.emplace_back(changed, i, options.placement, trusts_names);
+      original_.back().program.compare_with(changed_.back().program);
       add_compared_constants(original[i], dictionary_);
     }
   }

@@ -61,6 +61,9 @@ class Program {
   Placement placement() const { return placement_; }
   const ModesByWidth& float_modes() const { return float_modes_; }
   const Variables& variables() const { return variables_; }
+  // The program that this one is compared with, if this is the original. Otherwise itself.
+  const Program& changed() const { return changed_ != nullptr ? *changed_ : *this; }
+  void compare_with(const Program& changed) { changed_ = &changed; }
   const FunctionPlan& plan(FunctionId function) const { return plans_[function]; }
   Layout layout(const Inputs& inputs) const {
     return {module_, shapes_, Constants(module_, float_modes_, inputs)};
@@ -79,6 +82,7 @@ class Program {
   ModesByWidth float_modes_;
   FixedShapes shapes_;
   Variables variables_;
+  const Program* changed_ = nullptr;
   Table<FunctionId, FunctionPlan> plans_;
   std::map<std::string, Start> starts_;
   std::vector<Global> outputs_;

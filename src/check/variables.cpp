@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/names.h"
+#include "ir/memory_operands.h"
 #include "ir/spirv_names.h"
 #include "ir/type_name.h"
 #include "support/format.h"
@@ -100,7 +101,8 @@ std::set<Global> find_read_variables(const Module& module) {
       } else if (inst.op == Op::access || inst.op == Op::copy) {
         roots[value] = roots[inst.arg(0)];
       } else {
-        const bool is_plain_store = inst.op == Op::store && !inst.flags.has(flag::kOrdered);
+        const bool is_plain_store =
+            (inst.op == Op::store && !inst.flags.has(flag::kOrdered)) || only_publishes(module, inst);
         for (const Value arg : inst.args().subspan(is_plain_store ? 1 : 0)) {
           if (roots[arg]) read.insert(roots[arg]);
         }

@@ -269,6 +269,12 @@ void World::store_ordered(const Pointer& pointer, std::span<const Cell> value) {
   store(pointer, value);
 }
 
+bool World::has_no_reader(const Pointer& pointer) const {
+  const Object* object = trace_.objects.find(pointer.address);
+  return object != nullptr && object->workgroup_key != nullptr &&
+         !program_.changed().variables().is_read(*object->workgroup_key);
+}
+
 const std::string& World::signature(Form form) {
   const auto [entry, is_new] = signatures_.try_emplace(form);
   if (is_new) entry->second = signature_of(module_, module_.forms[form].inst);

@@ -52,6 +52,8 @@ class World {
   // Volatile and coherent accesses are events.
   void load_ordered(const Pointer& pointer, std::span<Cell> value);
   void store_ordered(const Pointer& pointer, std::span<const Cell> value);
+  // Whether it leads into a workgroup variable that the changed module never reads.
+  bool has_no_reader(const Pointer& pointer) const;
 
   // A carried instruction. False if its behaviour is undefined.
   bool run_carried(Form form, std::span<const Argument> args, std::span<Cell> result);

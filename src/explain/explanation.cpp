@@ -15,6 +15,7 @@ h1 { font-size: 22px; overflow-wrap: anywhere } h2 { font-size: 18px; margin-top
 h3 { font-size: 14px; margin: 18px 0 4px; color: #55606e; overflow-wrap: anywhere }
 code, pre { font: 13px/1.45 ui-monospace, monospace; overflow-wrap: anywhere }
 .change, .obstacle { border: 1px solid #d8dde4; border-radius: 6px; margin: 6px 0; padding: 8px 12px }
+.source { display: block; font-weight: 600 }
 .obstacle { background: #fff8e6; border-color: #ecd9a0 }
 .pair { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 12px }
 .pair > code { padding: 4px 8px; border-radius: 4px; background: #fdf0ef }
@@ -25,14 +26,29 @@ summary { cursor: pointer; color: #1659b5 } details div { overflow-x: auto; text
 )";
 
 struct Group {
+  SourceLine line;
+  std::string source;
+  double saved = 0;
   std::vector<const Change*> changes;
   std::vector<const Obstacle*> obstacles;
 };
 
-std::map<SourceLine, Group> by_line(const Explanation& explanation) {
-  std::map<SourceLine, Group> groups;
-  for (const Change& change : explanation.changes) groups[change.line].changes.push_back(&change);
-  for (const Obstacle& obstacle : explanation.obstacles) groups[obstacle.line].obstacles.push_back(&obstacle);
+// The largest savings come first, and lines with only obstacles last.
+std::vector<Group> by_line(const Explanation& explanation) {
+  std::map<SourceLine, Group> lines;
+  for (const Change& change : explanation.changes) lines[change.line].changes.push_back(&change);
+  for (const Obstacle& obstacle : explanation.obstacles) lines[obstacle.line].obstacles.push_back(&obstacle);
+  const auto saved_by = [](const Change* change) { return change->saved * change->times; };
+  std::vector<Group> groups;
+  for (auto& [line, group] : lines) {
+    group.line = line;
+    if (explanation.source.contains(line)) group.source = explanation.source.at(line);
+    std::ranges::stable_sort(group.changes, std::greater(), saved_by);
+    for (const Change* change : group.changes) group.saved += saved_by(change);
+    groups.push_back(std::move(group));
+  }
+  std::ranges::stable_sort(groups, std::greater(),
+                           [](const Group& group) { return std::pair(!group.changes.empty(), group.saved); });
   return groups;
 }
 
@@ -50,7 +66,7 @@ std::string chain_of(const Change& change, bool is_markup) {
                    link.is_exact ? "exact" : "inexact");
   }
   const std::string gain = change.saved < 0 ? format("costs {:g} to save elsewhere", -change.saved)
-                                            : format("saves {:g}", change.saved);
+                                            : format("saves {:.4g}", change.saved);
   return format("{}; {}{}", text, gain, times(change.times));
 }
 
@@ -70,8 +86,8 @@ std::string summary(const Explanation& explanation) {
 
 std::string to_text(const Explanation& explanation) {
   std::string text;
-  for (const auto& [line, group] : by_line(explanation)) {
-    text += heading(line) + "\n";
+  for (const Group& group : by_line(explanation)) {
+    text += heading(group.line) + (group.source.empty() ? "" : ": " + group.source) + "\n";
     for (const Change* change : group.changes)
       text += format("  - {}\n  + {}\n    {}\n", change->before, change->after, chain_of(*change, false));
     for (const Obstacle* obstacle : group.obstacles)
@@ -87,8 +103,9 @@ std::string to_html(const Explanation& explanation, std::string_view title) {
   const auto best = std::ranges::max_element(explanation.changes, {}, [](const Change& change) {
     return std::pair(change.is_from_search, change.saved);
   });
-  for (const auto& [line, group] : by_line(explanation)) {
-    page += format("<h3>{}</h3>\n", escape(heading(line)));
+  for (const Group& group : by_line(explanation)) {
+    page += format("<h3>{}</h3>\n", escape(heading(group.line)));
+    if (!group.source.empty()) page += format("<code class=\"source\">{}</code>\n", escape(group.source));
     for (const Change* change : group.changes) {
       page += format(R"(<div class="change"><div class="pair"><code>{}</code><code>{}</code></div>)"
                      R"(<p class="chain">{}</p>)",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -38,7 +39,8 @@ struct Obstacle {
 struct Explanation {
   std::vector<Change> changes;
   std::vector<Obstacle> obstacles;
-  std::string before, after;  // The module as IR text.
+  std::map<SourceLine, std::string> source;  // As far as the module holds it.
+  std::string before, after;                 // The module as IR text.
 };
 
 std::string to_text(const Explanation& explanation);

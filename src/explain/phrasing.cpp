@@ -1,11 +1,12 @@
 #include "explain/phrasing.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <vector>
 
 #include "analysis/pointers.h"
+#include "explain/glsl.h"
+#include "ir/editor.h"
 #include "ir/spirv_names.h"
 #include "support/format.h"
 #include "support/printable.h"
@@ -16,38 +17,11 @@ namespace {
 
 constexpr uint32_t kMostOpsShown = 40;
 constexpr size_t kMostSearched = 256;
-constexpr int kTightest = 9;
+// A value without a name is spelled out, if that takes no more than these.
+constexpr uint32_t kMostOpsInName = 4;
+constexpr size_t kLongestName = 56;
 
-struct Infix {
-  Op op;
-  std::string_view symbol;
-  int rank;
-};
-
-constexpr auto kInfixes = std::to_array<Infix>({
-    {Op::fmul, "*", 5},
-    {Op::imul, "*", 5},
-    {Op::fdiv, "/", 5},
-    {Op::mat_times_vec, "*", 5},
-    {Op::vec_times_mat, "*", 5},
-    {Op::mat_times_mat, "*", 5},
-    {Op::fadd, "+", 4},
-    {Op::iadd, "+", 4},
-    {Op::fsub, "-", 4},
-    {Op::isub, "-", 4},
-    {Op::flt, "<", 3},
-    {Op::fle, "<=", 3},
-    {Op::feq, "==", 3},
-    {Op::ieq, "==", 3},
-    {Op::ine, "!=", 3},
-    {Op::band, "&&", 2},
-    {Op::bor, "||", 1},
-});
-
-const Infix* infix_of(Op op) {
-  const auto found = std::ranges::find(kInfixes, op, &Infix::op);
-  return found != kInfixes.end() ? &*found : nullptr;
-}
+using glsl::kTightest;
 
 bool is_formula(Op op) {
   return is_arithmetic(op) || op == Op::copy || op == Op::swizzle || op == Op::construct ||
@@ -83,11 +57,20 @@ Phrasing::Phrasing(const Module& module, const Body& body, const Inst& root, Val
                    std::function<Value(Value)> stand_in)
     : module_(module), body_(body), stand_in_(std::move(stand_in)) {
   find_common(root, replacement);
-  room_ = kMostOpsShown;
-  before_ = formula(root, Side::before, 0);
-  room_ = kMostOpsShown;
-  priced_.clear();
-  after_ = formula(replacement, Side::after, 0);
+  write_sides(root, replacement);
+  // GLSL has one `/` for both signs.
+  spells_glsl_ = before_ != after_;
+  if (!spells_glsl_) write_sides(root, replacement);
+}
+
+void Phrasing::write_sides(const Inst& root, Value replacement) {
+  saved_ = 0;
+  for (const Side side : {Side::before, Side::after}) {
+    room_ = kMostOpsShown;
+    priced_.clear();
+    if (side == Side::before) before_ = formula(root, side, 0);
+    if (side == Side::after) after_ = formula(replacement, side, 0);
+  }
 }
 
 void Phrasing::find_common(const Inst& root, Value replacement) {
@@ -116,10 +99,11 @@ bool Phrasing::is_operand(Value value) const {
 }
 
 std::string Phrasing::symbol_of(const Inst& inst) const {
-  if (const Infix* infix = infix_of(inst.op)) return std::string(infix->symbol);
   if (has_one_source(inst)) return lane_names(inst, 0, inst.arg_count);
-  return inst.op == Op::swizzle ? format("vec{}", module_.types[inst.type].lanes)
-                                : std::string(info(inst.op).name);
+  if (!spells_glsl_ && inst.op != Op::swizzle) return std::string(info(inst.op).name);
+  if (inst.op == Op::select) return "?:";
+  const std::optional<glsl::Operator> symbol = glsl::operator_for(inst.op);
+  return symbol ? std::string(symbol->symbol) : glsl::function_for(module_, inst);
 }
 
 std::string Phrasing::constant(const GlobalInfo& info) const {
@@ -128,7 +112,8 @@ std::string Phrasing::constant(const GlobalInfo& info) const {
   if (is_splat) return text::lane_text(info.lanes[0], type.sort, type.bits);
   std::string lanes;
   for (const uint64_t lane : info.lanes)
-    lanes += (lanes.empty() ? "(" : ", ") + text::lane_text(lane, type.sort, type.bits);
+    lanes += (lanes.empty() ? glsl::type_name(type, type.is_signed) + "(" : ", ") +
+             text::lane_text(lane, type.sort, type.bits);
   return lanes + ")";
 }
 
@@ -136,18 +121,21 @@ std::string Phrasing::constant(const GlobalInfo& info) const {
 std::string Phrasing::path_of(Value pointer) {
   const Inst& inst = body_[pointer];
   const Inst& base = inst.op == Op::access ? body_[inst.arg(0)] : inst;
-  if (base.op != Op::global || room_ == 0) return {};
+  if ((base.op != Op::global && !base.origin) || room_ == 0) return {};
+  std::string path = name_in(base.op == Op::global ? module_.globals[base.global()].annotations
+                                                   : module_.origins[base.origin].annotations);
   --room_;
-  std::string path = name_in(module_.globals[base.global()].annotations);
   Type type = module_.types[base.type].element;
   for (const Value index : indices_of(inst)) {
-    if (!type) return {};
+    if (!type) break;
     const TypeInfo& whole = module_.types[type];
     const uint64_t member = constant_index(module_, body_[index]).value_or(0);
     if (whole.kind == TypeKind::structure) {
       path += (path.empty() ? "" : ".") + member_name(whole, member);
+    } else if (whole.kind == TypeKind::vector && constant_index(module_, body_[index]) && member < 4) {
+      path += format(".{}", "xyzw"[member]);
     } else {
-      path += format("[{}]", name_of(index));
+      path += format("[{}]", operand(index, 0));
     }
     type = whole.member(member);
   }
@@ -155,24 +143,63 @@ std::string Phrasing::path_of(Value pointer) {
   return path.empty() || path[0] <= '9' || path[0] == '[' ? std::string() : path;
 }
 
-std::string Phrasing::name_of(Value value) {
+std::string Phrasing::source_name(Value value) {
   const Inst& inst = body_[value];
   if (inst.op == Op::undef) return "undef";
-  std::string name;
   if (is_leaf(inst.op)) {
     const GlobalInfo& global = module_.globals[inst.global()];
-    name = global.kind == GlobalKind::numeric ? constant(global) : name_in(global.annotations);
+    return global.kind == GlobalKind::numeric ? constant(global) : name_in(global.annotations);
   }
-  if (name.empty() && inst.op == Op::load) name = path_of(inst.arg(0));
-  if (name.empty() && inst.origin && !is_leaf(inst.op))
-    name = name_in(module_.origins[inst.origin].annotations);
-  if (!name.empty()) return name;
+  if (std::string path = inst.op == Op::load ? path_of(inst.arg(0)) : ""; !path.empty()) return path;
+  std::string name = inst.origin ? name_in(module_.origins[inst.origin].annotations) : "";
+  if (name.empty()) return name;
+  // A variable holds one value after another.
+  std::vector<Value>& namesakes = namesakes_[name];
+  const auto primes = std::ranges::find(namesakes, value) - namesakes.begin();
+  if (primes == std::ssize(namesakes)) namesakes.push_back(value);
+  return name + std::string(primes, '\'');
+}
+
+// "texture(albedo, ...)". Empty for what is neither a call nor a common instruction.
+std::string Phrasing::call(const Inst& inst) {
+  if (inst.op == Op::call) {
+    const std::string name = name_in(module_.functions[inst.callee()].annotations);
+    return name.empty() ? name : name.substr(0, name.find('(')) + "(...)";
+  }
+  const std::string_view function = glsl::function_for(carried_opcode(module_, inst));
+  if (function.empty() || inst.arg_count == 0 || room_ == 0) return "";
+  --room_;
+  Value first = inst.arg(0);
+  while (body_[first].arg_count != 0 && (carried_opcode(module_, body_[first]) == spv::OpSampledImage ||
+                                         carried_opcode(module_, body_[first]) == spv::OpImage))
+    first = body_[first].arg(0);
+  return format("{}({}{})", function, operand(first, 0), inst.arg_count > 1 ? ", ..." : "");
+}
+
+std::string Phrasing::operand(Value value, int outer_rank) {
+  if (std::string name = source_name(value); !name.empty()) return name;
+  const Inst& inst = body_[value];
+  const bool is_outermost = !std::exchange(is_in_name_, true);
+  const uint32_t room = room_;
+  const double saved = saved_;
+  if (is_outermost) room_ = kMostOpsInName;
+  std::string text = call(inst);
+  if (is_formula(inst.op) && room_ != 0) {
+    --room_;
+    text = formula(inst, Side::before, outer_rank);
+  }
+  if (!is_outermost) return text.empty() ? "..." : text;
+  is_in_name_ = false;
+  room_ = room;
+  saved_ = saved;
+  const bool says_something = text.find_first_of("abcdefghijklmnopqrstuvwxyz") != std::string::npos;
+  if (says_something && text.size() <= kLongestName) return text;
   return letters_.try_emplace(value, format("%{}", letters_.size() + 1)).first->second;
 }
 
 std::string Phrasing::formula(Value value, Side side, int outer_rank) {
   if (side == Side::after) value = stand_in_(value);
-  if (is_operand(value) || room_ == 0) return name_of(value);
+  if (is_in_name_ || is_operand(value) || room_ == 0) return operand(value, outer_rank);
   --room_;
   const double saved = saved_;
   std::string text = formula(body_[value], side, outer_rank);
@@ -180,7 +207,7 @@ std::string Phrasing::formula(Value value, Side side, int outer_rank) {
   return text;
 }
 
-std::string Phrasing::swizzle(const Inst& inst, Side side) {
+std::string Phrasing::swizzle(const Inst& inst, Side side, int outer_rank) {
   std::string text;
   for (size_t first = 0, past = 0; first < inst.arg_count; first = past) {
     while (past < inst.arg_count && inst.arg(past) == inst.arg(first)) ++past;
@@ -189,23 +216,36 @@ std::string Phrasing::swizzle(const Inst& inst, Side side) {
                                                        LaneMap::identity(lanes).bits() << (64 - 4 * lanes);
     // As in GLSL, a scalar stands for all the lanes of the other operand.
     const bool is_splat = lanes == 1 && has_one_source(inst);
-    text += (first == 0 ? "" : ", ") + formula(inst.arg(first), side, is_whole ? 0 : kTightest);
+    text += (first == 0 ? "" : ", ") + formula(inst.arg(first), side,
+                                               is_whole && !has_one_source(inst) ? 0
+                                               : is_whole || is_splat            ? outer_rank
+                                                                                 : kTightest);
     if (!is_whole && !is_splat) text += lane_names(inst, first, past);
   }
   return has_one_source(inst) ? text : format("{}({})", symbol_of(inst), text);
 }
 
 std::string Phrasing::formula(const Inst& inst, Side side, int outer_rank) {
-  if (inst.op == Op::swizzle) return swizzle(inst, side);
+  if (inst.op == Op::swizzle) return swizzle(inst, side, outer_rank);
   uint32_t lanes = module_.types[inst.type].lanes;
   for (const Value arg : inst.args()) lanes = std::max<uint32_t>(lanes, module_.types[body_[arg].type].lanes);
   saved_ += (side == Side::before ? 1.0 : -1.0) * info(inst.op).cost * lanes / kAlu;
 
-  if (const Infix* infix = infix_of(inst.op)) {
-    const std::string left = formula(inst.arg(0), side, infix->rank);
-    const std::string text =
-        format("{} {} {}", left, infix->symbol, formula(inst.arg(1), side, infix->rank + 1));
-    return infix->rank < outer_rank ? "(" + text + ")" : text;
+  const auto enclosed = [&](int rank, const std::string& text) {
+    return rank < outer_rank ? "(" + text + ")" : text;
+  };
+  if (inst.op == Op::copy) return formula(inst.arg(0), side, outer_rank);
+  if (const auto symbol = spells_glsl_ ? glsl::operator_for(inst.op) : std::nullopt) {
+    const int rank = symbol->rank;
+    if (rank == glsl::kPrefix)
+      return enclosed(rank, format("{}{}", symbol->symbol, formula(inst.arg(0), side, kTightest)));
+    const std::string left = formula(inst.arg(0), side, rank);
+    return enclosed(rank, format("{} {} {}", left, symbol->symbol, formula(inst.arg(1), side, rank + 1)));
+  }
+  if (inst.op == Op::select && spells_glsl_) {
+    std::string text = formula(inst.arg(0), side, glsl::kChoice + 1);
+    text += " ? " + formula(inst.arg(1), side, glsl::kChoice + 1);
+    return enclosed(glsl::kChoice, text + " : " + formula(inst.arg(2), side, glsl::kChoice));
   }
   if (inst.op == Op::extract) return format("{}[{}]", formula(inst.arg(0), side, kTightest), inst.imm);
   std::string operands;

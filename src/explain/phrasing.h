@@ -1,10 +1,11 @@
-// Writes the two sides of a change as formulas. Each goes down to the values that both use.
+// Writes the two sides of a change as formulas in GLSL. Each goes down to the values that both use.
 #pragma once
 
 #include <functional>
 #include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "ir/module.h"
 
@@ -24,8 +25,8 @@ class Phrasing {
 
   // Whether the formulas give the value by its name.
   bool is_operand(Value value) const;
-  // That name: the source's, if the module has it.
-  std::string name_of(Value value);
+  // That name: the source's, or else a short formula, or else a number.
+  std::string name_of(Value value) { return operand(value, 0); }
   // The op alone.
   std::string symbol_of(const Inst& inst) const;
 
@@ -33,9 +34,13 @@ class Phrasing {
   enum class Side : uint8_t { before, after };
 
   void find_common(const Inst& root, Value replacement);
+  void write_sides(const Inst& root, Value replacement);
   std::string formula(Value value, Side side, int outer_rank);
   std::string formula(const Inst& inst, Side side, int outer_rank);
-  std::string swizzle(const Inst& inst, Side side);
+  std::string swizzle(const Inst& inst, Side side, int outer_rank);
+  std::string operand(Value value, int outer_rank);
+  std::string source_name(Value value);
+  std::string call(const Inst& inst);
   std::string path_of(Value pointer);
   std::string constant(const GlobalInfo& info) const;
 
@@ -44,7 +49,9 @@ class Phrasing {
   std::function<Value(Value)> stand_in_;
   std::set<Value> common_, priced_;
   std::map<Value, std::string> letters_;
+  std::map<std::string, std::vector<Value>> namesakes_;
   uint32_t room_ = 0;
+  bool spells_glsl_ = true, is_in_name_ = false;
   double saved_ = 0;
   std::string before_, after_;
 };

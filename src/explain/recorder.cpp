@@ -12,6 +12,7 @@
 #include "explain/obstacles.h"
 #include "explain/phrasing.h"
 #include "explain/picture.h"
+#include "explain/source_text.h"
 
 namespace satura {
 namespace {
@@ -123,7 +124,8 @@ Explanation Recorder::explain(const Module& module) const {
   return {
       merged(changes_,
              [](const Change& it) { return std::tuple(it.line, it.before, it.after, it.chain, it.saved); }),
-      merged(obstacles, [](const Obstacle& it) { return std::tuple(it.line, it.cause); })};
+      merged(obstacles, [](const Obstacle& it) { return std::tuple(it.line, it.cause); }),
+      source_text(module)};
 }
 
 }  // namespace satura

@@ -17,6 +17,8 @@ namespace satura {
 namespace {
 
 constexpr int kDeepestCopy = 8;
+// A smaller copy fits into registers, where it is faster than a buffer or shared memory.
+constexpr uint64_t kMostScalarsInRegisters = 16;
 
 struct Index {
   bool operator==(const Index&) const = default;
@@ -86,7 +88,7 @@ class Finder {
     }
     std::ranges::sort(candidates, {}, [](const VariableUses* uses) { return uses->stores[0]; });
     for (const VariableUses* uses : candidates) {
-      std::optional<Source> source = copied_uniform(*uses);
+      std::optional<Source> source = copied_memory(*uses);
       if (!source) source = copied_local(*uses);
       if (source) sources_[uses->root] = std::move(*source);
     }
@@ -117,26 +119,32 @@ class Finder {
     return &accesses;
   }
 
-  // The place in a uniform buffer that the value was read from. Push constants would need uniform indices.
+  // The place in memory that the value was read from. Push constants would need uniform indices.
+  // `changeable` gets the earliest load of memory that something may write.
   // NOLINTNEXTLINE(misc-no-recursion): bounded by kDeepestCopy.
-  std::optional<Source> source_of(Value value, int depth) const {
+  std::optional<Source> source_of(Value value, int depth, Value& changeable) const {
     const Inst& inst = body_[value];
     if (inst.op == Op::load) {
-      const Value pointer = inst.arg(0);
+      const Value pointer = inst.arg(0), root = root_of(body_, pointer);
       const uint32_t storage = module_.types[body_[pointer].type].storage;
-      const bool is_uniform =
-          (storage == spv::StorageClassUniform || storage == spv::StorageClassUniformConstant) &&
-          is_read_only(module_, body_, pointer) && !inst.form();
-      if (!is_uniform || (inst.flags | body_[pointer].flags).has_any(flag::kOrdered | flag::kNonUniform))
+      if (inst.form() || (inst.flags | body_[pointer].flags).has_any(flag::kOrdered | flag::kNonUniform))
         return std::nullopt;
-      return within(module_, body_, {root_of(body_, pointer)}, pointer);
+      const bool is_uniform =
+          storage == spv::StorageClassUniform || storage == spv::StorageClassUniformConstant;
+      if (!is_uniform || !is_read_only(module_, body_, pointer)) {
+        const bool is_shared = storage == spv::StorageClassUniform || storage == spv::StorageClassWorkgroup ||
+                               storage == spv::StorageClassStorageBuffer;
+        if (!is_shared || body_[root].op != Op::global) return std::nullopt;
+        if (!changeable || value < changeable) changeable = value;
+      }
+      return within(module_, body_, {root}, pointer);
     }
     const bool is_copy =
         inst.op == Op::carried && module_.forms[inst.form()].inst.opcode == spv::OpCopyLogical;
     if (depth == kDeepestCopy || inst.arg_count == 0 ||
         (!is_copy && inst.op != Op::extract && inst.op != Op::construct))
       return std::nullopt;
-    std::optional<Source> source = source_of(inst.arg(0), depth + 1);
+    std::optional<Source> source = source_of(inst.arg(0), depth + 1, changeable);
     if (!source || is_copy) return source;
     if (inst.op == Op::extract) {
       source->path.push_back({{}, inst.imm});
@@ -146,7 +154,7 @@ class Finder {
     for (uint32_t i = 0; i < inst.arg_count; ++i) {
       const Index own{{}, i};
       if (i > 0) source->path.back() = own;
-      if (i == 0 ? source->path.back() != own : source_of(inst.arg(i), depth + 1) != source)
+      if (i == 0 ? source->path.back() != own : source_of(inst.arg(i), depth + 1, changeable) != source)
         return std::nullopt;
     }
     source->path.pop_back();
@@ -167,11 +175,43 @@ class Finder {
     return true;
   }
 
-  std::optional<Source> copied_uniform(const VariableUses& uses) const {
+  // It stops once it has counted enough.
+  // NOLINTNEXTLINE(misc-no-recursion): bounded by kDeepestCopy.
+  uint64_t count_scalars(Type type, int depth) const {
+    const TypeInfo& info = module_.types[type];
+    if (info.sort != Sort::none || depth == kDeepestCopy) return std::max<uint64_t>(info.lanes, 1);
+    uint64_t count = 1;
+    for (uint32_t i = 0; i < info.count && count <= kMostScalarsInRegisters; ++i)
+      count = (i == 0 ? 0 : count) + count_scalars(info.member(i), depth + 1);
+    return count;
+  }
+
+  // A use in an inner loop comes again after all else in that loop.
+  Value end_of_use(Value definition, Value last) const {
+    while (regions_.loop(last) && regions_.loop(last) > definition) last = body_[regions_.loop(last)].link();
+    return last;
+  }
+
+  // Another invocation could write it only in a race, unless a barrier lies between, which counts as a write.
+  bool stays_unchanged(Value load, Value last_use) const {
+    const uint64_t mask = alias_mask(module_, body_, body_[load].arg(0));
+    for (const Value value : HandleRange(load, end_of_use(load, last_use))) {
+      const Inst& inst = body_[value];
+      if (--scan_work_ < 0) return false;
+      if (module_.declared_effects(inst).has(effect::kWrites) &&
+          (inst.op != Op::store || inst.flags.has(flag::kOrdered) ||
+           (alias_mask(module_, body_, inst.arg(0)) & mask) != 0))
+        return false;
+    }
+    return true;
+  }
+
+  std::optional<Source> copied_memory(const VariableUses& uses) const {
     if (uses.stores.back() > uses.loads[0]) return std::nullopt;
+    Value changeable;
     std::optional<Source> whole;
     for (const Value store : uses.stores) {
-      std::optional<Source> source = source_of(body_[store].arg(1), 0);
+      std::optional<Source> source = source_of(body_[store].arg(1), 0, changeable);
       if (!source || regions_.region(store) != regions_.region(uses.stores[0])) return std::nullopt;
       const size_t depth = path_of(body_, body_[store].arg(0)).size();
       if (!whole && depth <= source->path.size()) (whole = source)->path.resize(source->path.size() - depth);
@@ -179,6 +219,9 @@ class Finder {
     }
     if (!whole ||
         !have_one_shape(type_at(module_, body_, *whole), module_.types[body_[uses.root].type].element, 0))
+      return std::nullopt;
+    if (changeable && (count_scalars(type_at(module_, body_, *whole), 0) <= kMostScalarsInRegisters ||
+                       !stays_unchanged(changeable, uses.loads.back())))
       return std::nullopt;
     const bool serves_all = std::ranges::all_of(uses.loads, [&](Value load) {
       const Source part = within(module_, body_, *whole, body_[load].arg(0));
@@ -226,9 +269,7 @@ class Finder {
       return std::nullopt;
     Accesses& accesses = *accesses_of(original);
 
-    // A use in an inner loop comes again after all else in that loop.
-    Value last = std::max(copy.loads.back(), copy.stores.back());
-    while (regions_.loop(last) != regions_.loop(store)) last = body_[regions_.loop(last)].link();
+    const Value last = end_of_use(store, std::max(copy.loads.back(), copy.stores.back()));
     const bool is_only_read = copy.stores.size() == 1 && !any_between(accesses.writes, load, last);
     const bool is_moved = *accesses.all.rbegin() == load && regions_.loop(original) == regions_.loop(store);
     if (!is_only_read && !is_moved && !store_back(copy, original)) return std::nullopt;
@@ -244,7 +285,7 @@ class Finder {
   std::vector<VariableUses> variables_;
   std::map<Value, Accesses> accesses_;
   std::map<Value, Source> sources_;
-  mutable int shape_work_ = 1 << 16;
+  mutable int shape_work_ = 1 << 16, scan_work_ = 1 << 20;
 };
 
 Value add_pointer(Module& module, Body& body, Cloner& cloner, const Source& source) {

@@ -94,6 +94,13 @@ Value interpolate(Editor& edit, const Inst& inst) {
   return edit.add(Op::swizzle, inst.type, sources, lanes.bits());
 }
 
+Value with_constant_offset(Editor& edit, const Inst& inst, const Offset& offset) {
+  FormInfo form = edit.module.forms[inst.form()];
+  form.inst.operands[offset.mask].word ^=
+      uint32_t{spv::ImageOperandsOffsetMask} | spv::ImageOperandsConstOffsetMask;
+  return edit.with_form(inst, form, edit.copy_of.args(inst));
+}
+
 Value legalize(Editor& edit, const Inst& inst) {
   Module& module = edit.module;
   if (interpolates_value(module, edit.old, inst)) return interpolate(edit, inst);
@@ -104,10 +111,7 @@ Value legalize(Editor& edit, const Inst& inst) {
   const std::optional<Offset> offset = find_offset(module, inst);
   if (!offset || (edit.old[offset->value].op != Op::constant && edit.old[offset->value].op != Op::global))
     return {};
-  FormInfo form = module.forms[inst.form()];
-  form.inst.operands[offset->mask].word ^=
-      uint32_t{spv::ImageOperandsOffsetMask} | spv::ImageOperandsConstOffsetMask;
-  return edit.with_form(inst, form, edit.copy_of.args(inst));
+  return with_constant_offset(edit, inst, *offset);
 }
 
 }  // namespace
@@ -138,6 +142,23 @@ bool legalize_operands(Module& module, FunctionId id) {
     return mended && edit.replace(value, mended);
   });
   return has_changed;
+}
+
+bool make_gather_offsets_constant(Module& module, FunctionId id) {
+  const Body& body = module.functions[id].body;
+  const auto constant_offset = [&](Value value) {
+    const auto offset =
+        is_gather(carried_opcode(module, body[value])) ? find_offset(module, body[value]) : std::nullopt;
+    return offset && body[offset->value].op == Op::constant ? offset : std::nullopt;
+  };
+  if (std::ranges::none_of(body.landmarks(), [&](Value value) { return constant_offset(value).has_value(); }))
+    return false;
+  Editor edit(module, id);
+  edit.run([&](Value value) {
+    const std::optional<Offset> offset = constant_offset(value);
+    return offset && edit.replace(value, with_constant_offset(edit, body[value], *offset));
+  });
+  return true;
 }
 
 std::string_view illegal_operand(const Module& module, const Body& body, const Inst& inst) {

@@ -12,6 +12,9 @@ void load_texel_pointer_images(Module& module);
 // Mends those that simplification has traced to a constant or to a variable. Returns whether there were any.
 bool legalize_operands(Module& module, FunctionId id);
 
+// A gather is legal with any offset, but a constant one is cheaper. Returns whether there were any.
+bool make_gather_offsets_constant(Module& module, FunctionId id);
+
 // What is still wrong with an instruction, in words. Empty if nothing is.
 std::string_view illegal_operand(const Module& module, const Body& body, const Inst& inst);
 

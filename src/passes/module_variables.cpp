@@ -49,16 +49,21 @@ std::vector<FunctionId> simplify_module_variables(Module& module) {
 
   std::set<FunctionId> changed;
   for (const auto& [variable, users] : variables) {
-    if (std::ranges::any_of(users, [](const auto& user) { return user.second.escapes; })) continue;
     const bool is_read =
         std::ranges::any_of(users, [](const auto& user) { return !user.second.loads.empty(); });
+    const auto must_stay = [&](const auto& user) {
+      const VariableUses& uses = user.second;
+      return uses.escapes && (is_read || uses.escapes_otherwise || uses.published.empty());
+    };
+    if (std::ranges::any_of(users, must_stay)) continue;
     const Global contents = is_read ? contents_of(module, module.globals[variable], users) : Global();
     if (is_read && !contents) continue;
     if (contents) module.globals.edit(variable).members = {contents};
     for (const auto& [id, uses] : users) {
       Body& body = module.functions[id].body;
       for (const Value store : uses.stores) body.edit(store) = {};
-      bool has_changed = !uses.stores.empty();
+      for (const Value store : uses.published) body.edit(store) = {};
+      bool has_changed = !uses.stores.empty() || !uses.published.empty();
       for (const Value load : uses.loads) has_changed |= fold_table_load(module, body, load, contents);
       if (has_changed) changed.insert(id);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "analysis/counters.h"
 #include "ir/scalar.h"
 #include "ir/spirv_names.h"
 #include "passes/walk/join.h"
@@ -226,6 +227,16 @@ class Walk {
     return {};
   }
 
+  Value add_loop_param(const Loop& loop, Value old, Value first) {
+    const Value param = append(old_[old]);
+    if (old_[arg_for(old_, loop.repeat, old)].op != Op::iadd || !code_.builder.type_of(param).is_scalar())
+      return param;
+    ValueFacts& facts = code_.builder.facts();
+    if (const auto known = counter_facts(module_, old_, loop, old, facts.integer(first, LaneMap(), 1)))
+      facts.assume(param, *known);
+    return param;
+  }
+
   Value open_loop(Value at) {
     const Loop loop(old_, at);
     if (!loop.repeat) return open_as_block(at, at);
@@ -254,7 +265,8 @@ class Walk {
 
     code_.memory.forget(code_.written_by({at, loop.end}));
     Frame& frame = open(at, old_[at], args);
-    for (const Value param : params) code_.bind(param, append(old_[param]));
+    for (size_t i = 0; i < params.size(); ++i)
+      code_.bind(params[i], add_loop_param(loop, params[i], args[i]));
     for (const PlaceId place : places) code_.variables.set(place, append(code_.variables.param_for(place)));
     for (const auto& [param, twin] : twins) code_.bind(param, code_(twin));
     frame.params = std::move(params);

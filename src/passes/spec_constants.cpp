@@ -7,6 +7,7 @@
 
 #include "ir/spirv_names.h"
 #include "ir/type_name.h"
+#include "ir/variables.h"
 #include "passes/spec_expressions.h"
 #include "support/bits.h"
 #include "support/error.h"
@@ -153,9 +154,26 @@ Global SpecConstants::declare_scalar(Module& module, GlobalInfo constant) {
                  : module.globals.add(std::move(constant));
 }
 
+// glslang repeats the SpecId of a workgroup size. Reflection shows names, so two names stay two constants.
+Global SpecConstants::declare_once(Module& module, GlobalInfo constant) {
+  const std::optional<uint32_t> id = decoration_number(constant.annotations, spv::DecorationSpecId);
+  const std::string name = name_in(constant.annotations);
+  if (!id || constant.annotations.size() != (name.empty() ? 1U : 2U))
+    return declare_scalar(module, std::move(constant));
+  Carried key = constant.carried;
+  key.operands.push_back(Operand::literal(*id));
+  Global& known = expressions_[{constant.type, std::move(key)}];
+  if (!known || !is_specializable(module.globals[known]))
+    return known = declare_scalar(module, std::move(constant));
+  if (name.empty()) return known;
+  if (!name_in(module.globals[known].annotations).empty()) return declare_scalar(module, std::move(constant));
+  set_name(module.globals.edit(known).annotations, name);
+  return known;
+}
+
 Global SpecConstants::declare(Module& module, GlobalInfo constant) {
   if (constant.carried.opcode < spv::OpSpecConstantComposite)
-    return declare_scalar(module, std::move(constant));
+    return folds ? declare_once(module, std::move(constant)) : declare_scalar(module, std::move(constant));
   if (!folds) return module.globals.add(std::move(constant));
 
   const bool is_decorated = std::ranges::any_of(

@@ -34,6 +34,7 @@ class SpecConstants {
 
  private:
   Global declare_scalar(Module& module, GlobalInfo constant);
+  Global declare_once(Module& module, GlobalInfo constant);
 
   std::map<std::pair<Type, Carried>, Global> expressions_;
 };

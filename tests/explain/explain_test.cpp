@@ -50,6 +50,12 @@ class Replayer : public Recorder {
     }
     Builder second(first.module(), body, body.size(), rules);
     for (const Value value : body.values()) second.instruction_set().adopt(value, !body[value].is_pinned());
+    // The walk tells the builder what it knows of a loop's counters.
+    ValueFacts& known = const_cast<Builder&>(first).facts();
+    for (const Value value : body.values()) {
+      if (body[value].op == Op::param && first.type_of(value).is_scalar() && first.type_of(value).sort == Sort::integer)
+        second.facts().assume(value, known.integer(value, LaneMap(), 1));
+    }
     const Value result = second.build(root, root.args());
     return Phrasing(first.module(), body, root, result).after();
   }
@@ -121,15 +127,40 @@ TEST(Explain, GivesLinesChainsAndObstaclesForBothKindsOfDebugInformation) {
     const Explanation explanation = explain(
         read_spirv(compile_glsl(source_dir() / "tests/explain/obstacles.comp", kDefaultEnvironment, {flag})));
     const std::string text = to_text(explanation);
-    EXPECT_THAT(text, HasSubstr("obstacles.comp:5\n  - x * 1.0\n  + x\n"));
-    EXPECT_THAT(text, HasSubstr("obstacles.comp:6\n  ! a float operation must stay as written"));
+    EXPECT_THAT(text, testing::ContainsRegex("obstacles.comp:5: [^\n]*;\n  - x \\* 1.0\n  \\+ x\n"));
+    EXPECT_THAT(
+        text, testing::ContainsRegex("obstacles.comp:6: [^\n]*\n  ! a float operation must stay as written"));
     EXPECT_THAT(text, HasSubstr("a store on line 8 may alias it"));
     EXPECT_THAT(text,
-                HasSubstr("obstacles.comp:9\n  ! a float operation stays as written, since its last bits"));
-    EXPECT_THAT(text,
-                testing::ContainsRegex("- udiv\\(j, 8\\)\n  \\+ ushr\\(j, 3\\)\n    by [a-z_]+ \\(exact\\)"));
+                testing::ContainsRegex(
+                    "obstacles.comp:9: [^\n]*\n  ! a float operation stays as written, since its last bits"));
+    EXPECT_THAT(text, testing::ContainsRegex("- j / 8\n  \\+ j >> 3\n    by [a-z_]+ \\(exact\\)"));
     EXPECT_THAT(text,
                 testing::ContainsRegex("< 0.09[0-9]*\n    by [a-z_]+ \\([a-z]+\\), [a-z_]+ \\(inexact\\)"));
+  }
+}
+
+TEST(Explain, SpeaksOfTheSourceAndPutsTheLargestSavingFirst) {
+  const ScratchDir scratch;
+  write_text(scratch / "a.frag", R"(#version 460
+layout(binding = 0) uniform sampler2D albedo;
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 colour;
+void main() {
+  float glow = sin(uv.x) + cos(uv.y);
+#line 40
+  colour.x = abs(abs(glow));
+  colour.y = 1.0 / sqrt(texture(albedo, uv).y);  // <b>
+})");
+  for (const char* flag : {"-g", "-gVS"}) {
+    const Explanation explanation =
+        explain(read_spirv(compile_glsl(scratch / "a.frag", kDefaultEnvironment, {flag})));
+    const std::string text = to_text(explanation);
+    const size_t small = text.find(":40: colour.x = abs(abs(glow));\n  - abs(abs(glow))\n  + abs(glow)\n");
+    const size_t large = text.find(":41: colour.y = 1.0 / sqrt(texture(albedo, uv).y);  // <b>\n");
+    EXPECT_TRUE(large < small && small != std::string::npos) << text;
+    EXPECT_THAT(text, HasSubstr("+ inversesqrt(texture(albedo, ...).y)"));
+    EXPECT_THAT(to_html(explanation, ""), Not(HasSubstr("<b>")));
   }
 }
 

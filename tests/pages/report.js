@@ -4,6 +4,9 @@ probe((all, expect) => {
     all(query)[0].value = value;
     all(query)[0].dispatchEvent(new Event(event));
   };
+  expect(all("#measure")[0].value === "cost" && column(0).length > 0, "the cost comes first");
+  expect(all("#verdicts")[0].textContent.includes("no difference in 5,000") && column(5)[0] === "no difference", "the verdicts");
+  set("#measure", "instructions", "change");
   expect(all("#totals b").slice(2).map(figure => figure.textContent).join(" ") === "3,000 1,000 1,000", "the totals");
   const [helped, hurt] = all("#plot path").map(path => path.getBBox());
   expect(Math.abs(helped.width / hurt.width - 3) < 0.01 && helped.y > hurt.y, "the plot has a bar for each shader");

@@ -78,15 +78,14 @@ Result optimize_text(Module module, const Options& options) {
 
 std::vector<uint32_t> as_words(Module module) { return write_spirv(module, Unused::keep); }
 
-void check(std::string_view bytes, const std::string& place, const Options& options, Result& result) {
-  Verdict verdict;
+Verdict check(std::string_view bytes, const std::string& place, const Options& options,
+              const Result& result) {
   try {
-    verdict = check_modules(load_module(bytes, place, options), read_spirv(result.words),
-                            {.are_both_spirv = is_spirv(bytes)});
+    return check_modules(load_module(bytes, place, options), read_spirv(result.words),
+                         {.are_both_spirv = is_spirv(bytes)});
   } catch (const Unsupported& error) {
-    verdict.text = format("cannot tell: {}", error.what());
+    return {.text = format("cannot tell: {}", error.what())};
   }
-  if (std::string warning = enforce(verdict); !warning.empty()) result.warnings.push_back(std::move(warning));
 }
 
 }  // namespace
@@ -107,7 +106,8 @@ void inspect_result(std::span<const uint32_t> words, const Result& result, const
   if (flags.validates) validate(words, result, flags);
 }
 
-Result optimize_module(std::string_view bytes, const std::string& place, const OptimizerFlags& flags) {
+Result optimize_module(std::string_view bytes, const std::string& place, const OptimizerFlags& flags,
+                       std::optional<Verdict::Kind>* verdict) {
   const bool is_text = is_ir_text(bytes);
   const std::vector<uint32_t> words =
       is_text ? as_words(load_module(bytes, place, flags.options)) : to_words(bytes);
@@ -119,7 +119,10 @@ Result optimize_module(std::string_view bytes, const std::string& place, const O
   const std::chrono::duration<double, std::milli> time = (flags.prints_time ? Clock::now() : start) - start;
 
   inspect_result(words, result, flags, time.count());
-  if (flags.checks && result.status == Status::optimized) check(bytes, place, flags.options, result);
+  if (!flags.checks || result.status != Status::optimized) return result;
+  const Verdict found = check(bytes, place, flags.options, result);
+  if (verdict != nullptr) *verdict = found.kind;
+  if (std::string warning = enforce(found); !warning.empty()) result.warnings.push_back(std::move(warning));
   return result;
 }
 

@@ -140,7 +140,7 @@ class Runner {
     if (!command_.baseline.empty()) {
       const std::string path = text_of(command_.baseline / path_of(row.name));
       try {
-        row.baseline = measure_module(read_file(path));
+        row.baseline = measure_module(read_file(path), !command_.reports.empty());
       } catch (const std::exception& error) {
         row.baseline.reset();
         row.message = output.warnings.emplace_back("not compared: " + describe_failure(path, error));
@@ -153,6 +153,7 @@ class Runner {
   void run_modules(std::span<const size_t> modules) {
     std::string bytes;
     std::optional<Result> result;
+    std::optional<Verdict::Kind> verdict;
     ReportRow row;
     for (const size_t i : modules) {
       Output& output = outputs_[i];
@@ -163,7 +164,7 @@ class Runner {
         if (is_ir_text(bytes)) refuse_to_replace(target, {&place, 1});
         duplicates_ += result ? 1 : 0;
         if (!result) {
-          Result first = optimize_module(bytes, place, command_.flags);
+          Result first = optimize_module(bytes, place, command_.flags, &verdict);
           if (!first.ok()) throw std::runtime_error(first.message);
           row = command_.reports.empty() ? make_short_row(bytes, first) : make_row(bytes, first);
           result = std::move(first);
@@ -178,6 +179,7 @@ class Runner {
       } catch (const std::exception& error) {
         refuse(output, describe_failure(place, error));
       }
+      output.row.verdict = verdict;
     }
   }
 
@@ -188,13 +190,14 @@ class Runner {
                                     pipeline.specialize.end());
     std::vector<std::string> sources;
     for (const ListedStage& stage : pipeline.stages) sources.push_back(text_of(command_.input / stage.input));
+    std::optional<Verdict::Kind> verdict;
     try {
-      const LinkedFiles linked = link_files(sources, flags);
+      const LinkedFiles linked = link_files(sources, flags, &verdict);
       std::vector<FileContents> files;
       for (size_t i = 0; i < outputs.size(); ++i) {
         const Result& stage = linked.result.stages[i];
         fill_row(outputs_[outputs[i]],
-                 command_.reports.empty() ? make_short_row(linked.inputs[i], stage) : linked.row(i));
+                 command_.reports.empty() ? make_short_row(linked.inputs[i], stage) : linked.row(i, true));
         files.push_back({text_of(command_.output / pipeline.stages[i].output), to_bytes(stage.words)});
       }
       for (const std::string& warning : linked.warnings)
@@ -208,6 +211,7 @@ class Runner {
         if (i != outputs[0]) outputs_[i].error.clear();
       }
     }
+    for (const size_t i : outputs) outputs_[i].row.verdict = verdict;
   }
 
   const BatchCommand& command_;

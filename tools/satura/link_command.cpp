@@ -78,13 +78,15 @@ int run(const LinkCommand& command) {
     if (!command.report.empty() && !command.report.ends_with(".json"))
       fail<std::runtime_error>("{}: the name of this report ends in .json", command.report);
     const std::vector<std::string> targets = choose_targets(command);
-    const LinkedFiles linked = link_files(command.stages, command.flags);
+    std::optional<Verdict::Kind> verdict;
+    const LinkedFiles linked = link_files(command.stages, command.flags, &verdict);
     for (const std::string& warning : linked.warnings) report("warning", warning);
 
     Report summary{.baseline = "their inputs", .pipelines = {{.varyings = linked.result.varyings}}};
     std::vector<FileContents> files;
     for (size_t i = 0; i < command.stages.size(); ++i) {
-      ReportRow& row = summary.rows.emplace_back(linked.row(i));
+      ReportRow& row = summary.rows.emplace_back(linked.row(i, !command.report.empty()));
+      row.verdict = verdict;
       row.name = summary.pipelines[0].stages.emplace_back(text_of(path_of(targets[i]).filename()));
       row.baseline = row.input;
       files.push_back({targets[i], to_bytes(linked.result.stages[i].words)});

@@ -24,22 +24,21 @@ auto at_place(const std::string& place, Work work) {
   }
 }
 
-std::string check(std::span<const std::string> paths, const LinkedFiles& linked, const Options& options) {
+Verdict check(std::span<const std::string> paths, const LinkedFiles& linked, const Options& options) {
   std::vector<std::string> outputs;
   for (const Result& stage : linked.result.stages) outputs.emplace_back(to_bytes(stage.words));
   try {
-    return enforce(check_pipelines(load_stages(paths, linked.inputs, options),
-                                   load_stages(paths, outputs, {.level = Level::none}),
-                                   {.are_both_spirv = true}));
+    return check_pipelines(load_stages(paths, linked.inputs, options),
+                           load_stages(paths, outputs, {.level = Level::none}), {.are_both_spirv = true});
   } catch (const Unsupported& error) {
-    return enforce({.text = format("cannot tell: {}", error.what())});
+    return {.text = format("cannot tell: {}", error.what())};
   }
 }
 
 }  // namespace
 
-ReportRow LinkedFiles::row(size_t stage) const {
-  ReportRow own = make_row(inputs[stage], result.stages[stage]);
+ReportRow LinkedFiles::row(size_t stage, bool with_costs) const {
+  ReportRow own = make_row(inputs[stage], result.stages[stage], with_costs);
   // The inputs of a later stage are varyings, which have moved.
   const bool follows_another = std::ranges::any_of(
       result.varyings, [&](const VaryingChange& change) { return change.reader == stage; });
@@ -47,7 +46,8 @@ ReportRow LinkedFiles::row(size_t stage) const {
   return own;
 }
 
-LinkedFiles link_files(std::span<const std::string> paths, const OptimizerFlags& flags) {
+LinkedFiles link_files(std::span<const std::string> paths, const OptimizerFlags& flags,
+                       std::optional<Verdict::Kind>* verdict) {
   LinkedFiles linked;
   std::vector<std::vector<uint32_t>> words;
   std::vector<Stage> stages;
@@ -70,8 +70,10 @@ LinkedFiles link_files(std::span<const std::string> paths, const OptimizerFlags&
     if (stage.status == Status::unchanged)
       linked.warnings.push_back(format("{}: left unchanged: {}", stages[i].name, stage.message));
   }
-  if (std::string warning = flags.checks ? check(paths, linked, flags.options) : ""; !warning.empty())
-    linked.warnings.push_back(std::move(warning));
+  if (!flags.checks) return linked;
+  const Verdict found = check(paths, linked, flags.options);
+  *verdict = found.kind;
+  if (std::string warning = enforce(found); !warning.empty()) linked.warnings.push_back(std::move(warning));
   return linked;
 }
 

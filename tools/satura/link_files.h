@@ -18,11 +18,12 @@ struct LinkedFiles {
   std::vector<std::string> warnings;
 
   // But for its name and its baseline.
-  ReportRow row(size_t stage) const;
+  ReportRow row(size_t stage, bool with_costs) const;
 };
 
-// Throws an error that names its place.
-LinkedFiles link_files(std::span<const std::string> paths, const OptimizerFlags& flags);
+// Throws an error that names its place. `verdict` gets that of `--check`, even then.
+LinkedFiles link_files(std::span<const std::string> paths, const OptimizerFlags& flags,
+                       std::optional<Verdict::Kind>* verdict);
 
 // Reads the stages of a pipeline, and puts them in order. Throws Unsupported, or an error that names its
 // place.

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <nlohmann/json.hpp>
 
 #include "common/module_file.h"
 #include "explain/markup.h"
 #include "ir/spirv_names.h"
+#include "satura/modelled_cost.h"
 #include "satura/report_page.h"
 #include "satura/sha256.h"
 #include "support/bits.h"
@@ -19,15 +21,28 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json to_json(const std::optional<Size>& size) {
-  return size ? Json{{"bytes", size->bytes}, {"instructions", size->instructions}} : Json();
+  if (!size) return {};
+  return {{"bytes", size->bytes},
+          {"instructions", size->instructions},
+          {"cost", size->cost ? Json(*size->cost) : Json()}};
 }
 
-Json totals(std::span<const ReportRow> rows, uint64_t Size::*measure) {
+Json to_json(std::optional<Verdict::Kind> verdict) {
+  if (!verdict) return {};
+  return verdict == Verdict::no_difference ? "no difference"
+         : verdict == Verdict::different   ? "different"
+                                           : "cannot tell";
+}
+
+Json totals(std::span<const ReportRow> rows,
+            const std::function<std::optional<uint64_t>(const Size&)>& measure) {
   uint64_t before = 0, after = 0, helped = 0, hurt = 0, compared = 0;
   double logarithms = 0;
   for (const ReportRow& row : rows) {
-    if (!row.baseline || !row.output) continue;
-    const uint64_t old_size = (*row.baseline).*measure, new_size = (*row.output).*measure;
+    const std::optional<uint64_t> of_baseline = row.baseline ? measure(*row.baseline) : std::nullopt;
+    const std::optional<uint64_t> of_output = row.output ? measure(*row.output) : std::nullopt;
+    if (!of_baseline || !of_output) continue;
+    const uint64_t old_size = *of_baseline, new_size = *of_output;
     before += old_size;
     after += new_size;
     helped += new_size < old_size ? 1 : 0;
@@ -55,6 +70,7 @@ Json to_json(const ReportRow& row) {
           {"input", to_json(row.input)},
           {"baseline", to_json(row.baseline)},
           {"output", to_json(row.output)},
+          {"check", to_json(row.verdict)},
           {"hash", row.output ? Json(row.hash) : Json()},
           {"unused_bindings", std::move(bindings)},
           {"unused_inputs", std::move(inputs)}};
@@ -97,21 +113,22 @@ std::string dump(const Report& whole, int indent) {
   Json shaders = Json::array(), pipelines = Json::array();
   for (const ReportRow& row : rows) shaders.push_back(to_json(row));
   for (const ReportPipeline& pipeline : whole.pipelines) pipelines.push_back(to_json(pipeline));
-  const Json report = {
-      {"version", 1},
-      {"baseline", whole.baseline},
-      {"totals",
-       {{"instructions", totals(rows, &Size::instructions)}, {"bytes", totals(rows, &Size::bytes)}}},
-      {"shaders", std::move(shaders)},
-      {"equal_outputs", group_equal_outputs(rows)},
-      {"pipelines", std::move(pipelines)}};
+  const Json report = {{"version", 1},
+                       {"baseline", whole.baseline},
+                       {"totals",
+                        {{"cost", totals(rows, &Size::cost)},
+                         {"instructions", totals(rows, &Size::instructions)},
+                         {"bytes", totals(rows, &Size::bytes)}}},
+                       {"shaders", std::move(shaders)},
+                       {"equal_outputs", group_equal_outputs(rows)},
+                       {"pipelines", std::move(pipelines)}};
   // A file's name need not be UTF-8.
   return report.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace
 
-Size measure_module(std::string_view bytes) {
+Size measure_module(std::string_view bytes, bool with_cost) {
   constexpr size_t kHeaderWords = 5;
   const std::vector<uint32_t> words = to_words(bytes);
   if (!is_spirv(bytes) || words.size() < kHeaderWords) fail("not SPIR-V: it does not start with a header");
@@ -125,6 +142,7 @@ Size measure_module(std::string_view bytes) {
     size.instructions += is_in_function && opcode != spv::OpLine && opcode != spv::OpNoLine ? 1 : 0;
     i += length;
   }
+  if (with_cost) size.cost = modelled_cost(words);
   return size;
 }
 
@@ -134,10 +152,10 @@ ReportRow make_short_row(std::string_view input, const Result& result) {
           .output = Size{to_bytes(result.words).size()}};
 }
 
-ReportRow make_row(std::string_view input, const Result& result) {
+ReportRow make_row(std::string_view input, const Result& result, bool with_costs) {
   ReportRow row = make_short_row(input, result);
-  row.input = measure_module(input);
-  row.output = measure_module(to_bytes(result.words));
+  row.input = measure_module(input, with_costs);
+  row.output = measure_module(to_bytes(result.words), with_costs);
   row.hash = sha256(to_bytes(result.words));
   try {
     row.unused = find_unused_variables(to_words(input), result.words);

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/verdict.h"
 #include "satura/link.h"
 #include "satura/unused_variables.h"
 
@@ -16,22 +17,24 @@ namespace satura::tool {
 struct Size {
   uint64_t bytes = 0;
   uint64_t instructions = 0;  // In functions, without OpLine and OpNoLine.
+  std::optional<uint64_t> cost;
 };
 
 // Throws InvalidInput if the bytes are not a row of whole SPIR-V instructions.
-Size measure_module(std::string_view bytes);
+Size measure_module(std::string_view bytes, bool with_cost = true);
 
 struct ReportRow {
   std::string name;
   std::string_view status = "failed";  // Or "optimized" or "unchanged".
   std::string message;
   std::optional<Size> input, baseline, output;
-  std::string hash;  // Of the output.
+  std::optional<Verdict::Kind> verdict;  // Of `--check`.
+  std::string hash;                      // Of the output.
   UnusedVariables unused;
 };
 
 // For a result that is `ok()`. It has no name and no baseline yet.
-ReportRow make_row(std::string_view input, const Result& result);
+ReportRow make_row(std::string_view input, const Result& result, bool with_costs = true);
 // With only the status and the bytes.
 ReportRow make_short_row(std::string_view input, const Result& result);
 

@@ -13,10 +13,11 @@ h1 { font-size: 22px } h2 { font-size: 17px; margin: 28px 0 8px }
 #totals div { flex: 1; min-width: 130px; border: 1px solid #d8dde4; border-radius: 6px; padding: 10px 14px; color: #55606e }
 #totals b { display: block; font-size: 24px; color: #1c2430 }
 svg { width: 100%; display: block } svg text { font-size: 12px; fill: #55606e }
+#meaning { color: #55606e } td:nth-child(6) { white-space: nowrap }
 #pointed { min-height: 1.45em; margin: 0; color: #55606e; overflow-wrap: anywhere }
 table { border-collapse: collapse; width: 100%; margin: 8px 0; font-variant-numeric: tabular-nums }
 th, td { text-align: right; padding: 4px 10px; border-bottom: 1px solid #e6eaef }
-th:first-child, td:first-child { text-align: left; overflow-wrap: anywhere; width: 55% }
+th:first-child, td:first-child { text-align: left; overflow-wrap: anywhere; width: 45% }
 th button { font: inherit; background: none; border: 0; padding: 0; cursor: pointer; white-space: nowrap }
 th[aria-sort=ascending] button::after { content: " \25b2" } th[aria-sort=descending] button::after { content: " \25bc" }
 select, input, #more { font: inherit; padding: 3px 8px } li { overflow-wrap: anywhere }
@@ -26,8 +27,11 @@ select, input, #more { font: inherit; padding: 3px 8px } li { overflow-wrap: any
 constexpr std::string_view kReportBody = R"(<h1>satura report</h1>
 <noscript>This page needs JavaScript. A report named *.json has the same figures.</noscript>
 <p><span id="scope"></span> <label>Measure:
-<select id="measure"><option>instructions</option><option>bytes</option></select></label></p>
+<select id="measure"><option value="cost">modelled GPU cost</option><option value="instructions">SPIR-V instructions</option><option>bytes</option></select></label></p>
 <div id="totals"></div>
+<p id="meaning">The cost is an estimate of the GPU instructions that the arithmetic takes, after the clean-up that any driver
+does. It is no timing. -O may add SPIR-V instructions to lower it.</p>
+<p id="verdicts" hidden></p>
 <section id="troubles" hidden><h2>Not compared, or left unchanged</h2><details><summary></summary><ul></ul></details></section>
 <h2>Change of each shader, from most helped to most hurt</h2>
 <svg id="plot" viewBox="0 0 1100 240" role="img" aria-label="Change of each shader">
@@ -41,7 +45,7 @@ constexpr std::string_view kReportBody = R"(<h1>satura report</h1>
 <table><thead><tr>
 <th data-key="name"><button>Shader</button></th><th data-key="before"><button>Baseline</button></th>
 <th data-key="after"><button>satura</button></th><th data-key="difference"><button>Difference</button></th>
-<th data-key="change"><button>Change</button></th>
+<th data-key="change"><button>Change</button></th><th data-key="check"><button>Check</button></th>
 </tr></thead><tbody></tbody></table>
 <button id="more"></button>
 )";
@@ -51,6 +55,7 @@ constexpr std::string_view kReportScript = R"js(
 const find = query => document.querySelector(query);
 const report = JSON.parse(find("#data").textContent);
 const PAGE = 200, LEFT = 60, WIDTH = 1030, TOP = 12, HEIGHT = 216;
+const checked = report.shaders.filter(shader => shader.check);
 let rows = [], order = {key: "change", sign: -1}, shown = PAGE;
 
 const number = n => n.toLocaleString("en-US", {maximumFractionDigits: 0});
@@ -98,6 +103,7 @@ function drawTable() {
     const line = add(find("tbody"), "tr", "");
     for (const text of [row.name, number(row.before), number(row.after), number(row.difference)]) add(line, "td", text);
     add(line, "td", percent(row.change), row.kind);
+    if (checked.length) add(line, "td", row.check);
   }
   for (const head of document.querySelectorAll("th"))
     head.setAttribute("aria-sort", head.dataset.key !== key ? "none" : sign > 0 ? "ascending" : "descending");
@@ -107,9 +113,11 @@ function drawTable() {
 
 function draw() {
   const measure = find("#measure").value;
-  rows = report.shaders.filter(shader => shader.baseline && shader.output).map(shader => {
+  find("#meaning").hidden = measure !== "cost";
+  const has = size => size && size[measure] !== null;
+  rows = report.shaders.filter(shader => has(shader.baseline) && has(shader.output)).map(shader => {
     const before = shader.baseline[measure], after = shader.output[measure], difference = after - before;
-    return {name: shader.name, before, after, difference, change: difference / Math.max(before, 1),
+    return {name: shader.name, check: shader.check ?? "", before, after, difference, change: difference / Math.max(before, 1),
             kind: difference < 0 ? "helped" : difference > 0 ? "hurt" : "same"};
   }).sort((a, b) => a.change - b.change);
   find("#scope").textContent = `${number(rows.length)} shaders, compared with ${report.baseline}.`;
@@ -123,6 +131,11 @@ find("#troubles").hidden = troubles.length === 0;
 find("summary").textContent = `${number(troubles.length)} of ${number(report.shaders.length)}`;
 find("details").open = troubles.length <= 10;
 for (const shader of troubles) add(find("ul"), "li", shader.message);
+
+find("#verdicts").hidden = find("th[data-key=check]").hidden = checked.length === 0;
+const verdicts = kind => number(checked.filter(shader => shader.check === kind).length);
+find("#verdicts").append(`--check found no difference in ${verdicts("no difference")}, could not tell for ${verdicts("cannot tell")}, and `);
+add(find("#verdicts"), "span", `found a difference in ${verdicts("different")}.`, verdicts("different") === "0" ? "" : "hurt");
 
 find("#measure").onchange = draw;
 find("#kind").onchange = find("#filter").oninput = () => { shown = PAGE; drawTable(); };

@@ -65,7 +65,7 @@ VkPhysicalDevice findDevice(const std::string& namePart) {
   throw Refused("no Vulkan device with '" + namePart + "' in its name");
 }
 
-Device::Device(VkPhysicalDevice device) : physical(device) {
+Device::Device(VkPhysicalDevice device, bool isRobust) : physical(device) {
   vkGetPhysicalDeviceProperties(physical, &properties);
 
   VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
@@ -82,7 +82,7 @@ Device::Device(VkPhysicalDevice device) : physical(device) {
   for (VkStructureType type : kCoreFeatures) chain(type);
   for (const Extension& extension : kExtensions) enable(extension);
   vkGetPhysicalDeviceFeatures2(physical, &features);
-  features.features.robustBufferAccess = VK_FALSE;
+  features.features.robustBufferAccess = isRobust;
 
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{

@@ -12,7 +12,8 @@ namespace satura::isa {
 VkPhysicalDevice findDevice(const std::string& namePart);
 
 struct Device {
-  explicit Device(VkPhysicalDevice device);
+  // A robust one survives a shader that reads or writes out of bounds.
+  explicit Device(VkPhysicalDevice device, bool isRobust = false);
 
   VkPhysicalDevice physical;
   VkPhysicalDeviceProperties properties;

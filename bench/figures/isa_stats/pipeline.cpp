@@ -79,8 +79,9 @@ VkPipeline PipelineFactory::compileGraphics(const VkPipelineShaderStageCreateInf
   const VkPipelineInputAssemblyStateCreateInfo assembly{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
       .topology = isVertex() ? VK_PRIMITIVE_TOPOLOGY_POINT_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
-  const VkViewport viewport{0, 0, kTargetSize, kTargetSize, 0, 1};
-  const VkRect2D scissor{{}, {kTargetSize, kTargetSize}};
+  const uint32_t size = options_.targetSize;
+  const VkViewport viewport{0, 0, float(size), float(size), 0, 1};
+  const VkRect2D scissor{{}, {size, size}};
   const VkPipelineViewportStateCreateInfo viewports{
       VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, nullptr, 0, 1, &viewport, 1, &scissor};
   const VkPipelineRasterizationStateCreateInfo raster{

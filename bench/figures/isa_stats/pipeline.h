@@ -6,7 +6,6 @@
 
 namespace satura::isa {
 
-constexpr uint32_t kTargetSize = 32;  // Width and height of the viewport.
 constexpr uint32_t kAttributeBytes = 16;
 constexpr VkFormat kDepthFormat = VK_FORMAT_D32_SFLOAT;
 
@@ -19,6 +18,7 @@ std::map<uint32_t, Scalar::Kind> vertexAttributes(const Interface& interface);
 struct PipelineOptions {
   VkPipelineCreateFlags flags = 0;
   bool fullRasterState = false;  // Multisampling and multiview, if the shader can tell.
+  uint32_t targetSize = 32;      // Width and height of the viewport.
 };
 
 class PipelineFactory {

@@ -115,13 +115,13 @@ class Synthesis {
     const bool has_constant = !term.scale.is_unit() || term.factors.empty();
     const bool is_negative = term.scale.is_negative() && !(keeps_sign && has_constant);
 
-    boost::container::static_vector<Factor, kMostFactors + 1> factors;
-    if (has_constant) factors.push_back(constant(keeps_sign ? term.scale : term.scale.magnitude()));
-    for (const Factor& factor : term.factors) factors.push_back(factor);
+    std::array<Factor, kMostFactors + 1> room{};
+    if (has_constant) room[0] = constant(keeps_sign ? term.scale : term.scale.magnitude());
+    std::span factors(room.begin(),
+                      std::ranges::copy(term.factors, room.begin() + (has_constant ? 1 : 0)).out);
     sort_by(factors, [&](const Factor& factor) {
       return std::tuple(factor.count, graph_.loop_depth(factor.value), factor.is_divisor);
     });
-    if (factors.empty()) SATURA_UNREACHABLE();
     Factor result = factors[0];
     if (result.is_divisor &&
         (factors.size() == 1 || factors[1].is_divisor || factors[1].count > result.count)) {

@@ -7,6 +7,36 @@
 #include "ir/verify_types.h"
 
 namespace satura {
+namespace {
+
+// Aggregates differ between a logical copy and its original, so it may take several steps to one type.
+Value member_of_original(Builder& builder, const Inst& extract, Value whole) {
+  constexpr size_t kMostSteps = 8;
+  const Module& module = builder.module();
+  const Body& body = builder.body();
+  SmallVector<uint64_t> path = {extract.imm};
+  for (; body[whole].op == Op::extract && path.size() < kMostSteps; whole = body[whole].arg(0))
+    path.insert(path.begin(), body[whole].imm);
+  if (body[whole].op != Op::carried || body[whole].arg_count != 1 ||
+      module.forms[body[whole].form()].inst.opcode != spv::OpCopyLogical)
+    return {};
+
+  Value part = body[whole].arg(0);
+  SmallVector<Type> types = {body[part].type};
+  for (const uint64_t index : path) {
+    const TypeInfo& outer = module.types[types.back()];
+    if (!outer.is_aggregate() || index >= outer.count) return {};
+    types.push_back(module.types[outer.member(index)].signless);
+  }
+  if (types.back() != extract.type) return {};
+  for (size_t i = 0; i < path.size(); ++i) {
+    const Flags flags = i + 1 == path.size() ? extract.flags : Flags();
+    part = builder.build({Op::extract, flags, types[i + 1], path[i], extract.origin}, {part});
+  }
+  return part;
+}
+
+}  // namespace
 
 bool is_carried_select(const Module& module, const Inst& inst) {
   const FormInfo& form = module.forms[inst.form()];
@@ -25,15 +55,10 @@ Value choose(Builder& builder, std::span<const Value> args) {
 
 Value extract_through_copies(Builder& builder, const Inst& extract, Value whole) {
   Module& module = builder.module();
+  if (const Value member = member_of_original(builder, extract, whole)) return member;
   const Inst source = builder.body()[whole];
-  if (source.op == Op::carried && source.arg_count == 1 &&
-      module.forms[source.form()].inst.opcode == spv::OpCopyLogical) {
-    const TypeInfo& original = builder.type_of(source.arg(0));
-    if (original.is_aggregate() && extract.imm < original.count &&
-        module.types[original.member(extract.imm)].signless == extract.type)
-      whole = source.arg(0);
-  } else if (source.op == Op::load && !is_plain_data(module.types, extract.type) &&
-             builder.type_of(source.arg(0)).storage == spv::StorageClassUniformConstant) {
+  if (source.op == Op::load && !is_plain_data(module.types, extract.type) &&
+      builder.type_of(source.arg(0)).storage == spv::StorageClassUniformConstant) {
     const Value index = builder.constant(module.types.numeric(Sort::integer, 32), std::array{extract.imm});
     const Type pointer = module.types.pointer(spv::StorageClassUniformConstant, extract.type);
     const Flags flags = source.flags & flag::kNonUniform;

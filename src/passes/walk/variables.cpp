@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/spirv_names.h"
+#include "ir/variables.h"
 #include "passes/debug_bindings.h"
 
 namespace satura {
@@ -106,6 +107,30 @@ void Variables::set(PlaceId place, Value value) {
   }
   state.value = value;
   tell_debugger(place, locals_[place].type);
+  if (builder_.rules().witness != nullptr) name_after(place, value);
+}
+
+// Only for `satura explain`: in an output, a name for each value would be too many.
+void Variables::name_after(PlaceId place, Value value) {
+  const Inst& inst = body_[value];
+  OriginInfo origin = inst.origin ? module_.origins[inst.origin] : OriginInfo();
+  if (is_leaf(inst.op) || inst.op == Op::undef || !name_in(origin.annotations).empty()) return;
+  const Inst& root = old_[locals_[place].root];
+  const std::string whole = root.op == Op::global ? name_in(module_.globals[root.global()].annotations)
+                            : root.origin         ? name_in(module_.origins[root.origin].annotations)
+                                                  : "";
+  // glslang's own temporaries.
+  if (whole.empty() || whole == "param" || whole == "indexable") return;
+  std::string path;
+  for (PlaceId part = place; locals_[part].parent; part = locals_[part].parent) {
+    const Place& parent = locals_[locals_[part].parent];
+    const uint32_t index = part.index - parent.first_member.index;
+    const TypeInfo& type = module_.types[parent.type];
+    const std::string member = type.kind == TypeKind::structure ? name_in(notes_of_member(type, index)) : "";
+    path.insert(0, member.empty() ? "[" + std::to_string(index) + "]" : "." + member);
+  }
+  set_name(origin.annotations, whole + path);
+  body_.edit(value).origin = module_.origins.add(std::move(origin));
 }
 
 void Variables::tell_debugger(PlaceId id, Type type) {

@@ -64,6 +64,7 @@ class Variables {
   Value member(Value whole, size_t index, Origin origin);
   Flags flags_of(PlaceId place) const;
   void tell_debugger(PlaceId id, Type type);
+  void name_after(PlaceId place, Value value);
 
   const Locals& locals_;
   const Body& old_;
