@@ -11,6 +11,7 @@
 #include "convert/precision.h"
 #include "convert/split_variables.h"
 #include "ir/spirv_names.h"
+#include "passes/merge_returns.h"
 
 namespace satura {
 namespace {

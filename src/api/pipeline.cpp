@@ -17,6 +17,7 @@
 #include "passes/lower_for_consumers.h"
 #include "passes/mark_tolerances.h"
 #include "passes/merge_functions.h"
+#include "passes/merge_returns.h"
 #include "passes/module_variables.h"
 #include "passes/narrow_loads.h"
 #include "passes/out_of_ssa.h"
@@ -78,6 +79,8 @@ class Pipeline {
     if (rules_.tables().has_any(RuleKind::lowering) && options_.level != Level::none)
       for_each_function(&Pipeline::lower);
     if (options_.inlining == Inlining::always) expect_no_calls();
+    if (options_.level == Level::saturate || options_.level == Level::thorough)
+      for_each_function(&Pipeline::spare_return_flags);
     convert(Phase::last);
     for_each_function(&Pipeline::fit_consumers);
     if (options_.level != Level::none || options_.out_of_ssa) for_each_function(&Pipeline::place_code);
@@ -141,7 +144,9 @@ class Pipeline {
     Table<FunctionId, uint8_t> is_changed(module_.functions.size());
     for (const FunctionId id : module_.functions.keys())
       is_changed[id] = has_body(id) && awaits_float_rule(module_, module_.functions[id].body, rules_) ? 1 : 0;
-    simplify_callees_first(std::move(is_changed));
+    // A `mix` by a test that has become a select, say, shows the search that the test is harmless.
+    if (simplify_callees_first(std::move(is_changed)) && options_.level != Level::simplify)
+      mark_tolerances(module_);
   }
 
   void simplify_module_fully() {
@@ -220,6 +225,12 @@ class Pipeline {
       check(id, "saturate");
     }
     if (narrow_loads(module_, function)) check(id, "narrow_loads");
+  }
+
+  void spare_return_flags(FunctionId id) {
+    if (plan_[id].call_count == 0 || !has_costly_returns(module_, module_.functions[id])) return;
+    merge_returns(module_, id);
+    check(id, "merge_returns");
   }
 
   void use_registers(FunctionId id) {

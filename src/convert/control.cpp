@@ -42,32 +42,6 @@ void add_interlock(Module& module, FunctionId id, const std::vector<Value>& lock
 
 }  // namespace
 
-void merge_returns(Module& module, FunctionId id) {
-  const Body& old = module.functions[id].body;
-  const auto is_return = [&](Value value) { return old[value].op == Op::return_; };
-  if (std::ranges::count_if(old.landmarks(), is_return) < 2) return;
-  const Type declared = module.functions[id].result;
-  const bool has_result = module.types[declared].kind != TypeKind::void_;
-  if (has_result && !is_plain_data(module.types, declared))
-    fail("cannot merge the returns of a function that returns a resource");
-
-  Editor edit(module, id);
-  Value block;
-  edit.run([&](Value value) {
-    if (value == old.parameters().past()) block = edit.add(Op::block, {}, {});
-    if (is_return(value)) {
-      edit.add(Op::exit, {}, edit.copy_of.args(old[value]), block.index);
-    } else {
-      edit.copy_of.copy(value);
-    }
-    if (value.next() != old.values().past()) return true;
-    edit.add(Op::end, {}, {});
-    const Value result = has_result ? edit.add(Op::param, declared, {}) : Value();
-    edit.add(Op::return_, {}, std::span(&result, has_result ? 1 : 0));
-    return true;
-  });
-}
-
 void place_interlocks(Module& module) {
   Table<FunctionId, uint8_t> has_interlock(module.functions.size());
   for (const FunctionId id : callees_first(module)) {

@@ -8,9 +8,6 @@
 
 namespace satura {
 
-// Leaves the function one return at most. No walk may follow.
-void merge_returns(Module& module, FunctionId id);
-
 // A fragment shader may begin and end its interlock only once, so one pair takes in all.
 void place_interlocks(Module& module);
 

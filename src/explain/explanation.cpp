@@ -88,8 +88,11 @@ std::string to_text(const Explanation& explanation) {
   std::string text;
   for (const Group& group : by_line(explanation)) {
     text += heading(group.line) + (group.source.empty() ? "" : ": " + group.source) + "\n";
-    for (const Change* change : group.changes)
-      text += format("  - {}\n  + {}\n    {}\n", change->before, change->after, chain_of(*change, false));
+    for (const Change* change : group.changes) {
+      text += format("  - {}\n  + {}\n", change->before, change->after);
+      for (const std::string& entry : change->legend) text += format("    where {}\n", entry);
+      text += format("    {}\n", chain_of(*change, false));
+    }
     for (const Obstacle* obstacle : group.obstacles)
       text += format("  ! {}{}\n", obstacle->cause, times(obstacle->times));
   }
@@ -107,9 +110,11 @@ std::string to_html(const Explanation& explanation, std::string_view title) {
     page += format("<h3>{}</h3>\n", escape(heading(group.line)));
     if (!group.source.empty()) page += format("<code class=\"source\">{}</code>\n", escape(group.source));
     for (const Change* change : group.changes) {
-      page += format(R"(<div class="change"><div class="pair"><code>{}</code><code>{}</code></div>)"
-                     R"(<p class="chain">{}</p>)",
-                     escape(change->before), escape(change->after), chain_of(*change, true));
+      page += format(R"(<div class="change"><div class="pair"><code>{}</code><code>{}</code></div>)",
+                     escape(change->before), escape(change->after));
+      for (const std::string& entry : change->legend)
+        page += format(R"(<p class="chain">where <code>{}</code></p>)", escape(entry));
+      page += format(R"(<p class="chain">{}</p>)", chain_of(*change, true));
       if (!change->picture.empty())
         page += format("<details{}><summary>The e-graph of this value</summary><div>{}</div></details>",
                        change == &*best ? " open" : "", change->picture);

@@ -27,6 +27,7 @@ struct Change {
   bool is_from_search = false;
   std::string picture;  // The e-graph, as SVG.
   uint32_t times = 1;   // Inlining and unrolling repeat a line.
+  std::vector<std::string> legend = {};
 };
 
 struct Obstacle {

@@ -17,9 +17,9 @@ namespace {
 
 constexpr uint32_t kMostOpsShown = 40;
 constexpr size_t kMostSearched = 256;
-// A value without a name is spelled out, if that takes no more than these.
-constexpr uint32_t kMostOpsInName = 4;
-constexpr size_t kLongestName = 56;
+// A value without a name is spelled out: in place if that is short, and otherwise once, in the legend.
+constexpr uint32_t kMostOpsInName = 10;
+constexpr size_t kLongestName = 28;
 
 using glsl::kTightest;
 
@@ -192,9 +192,10 @@ std::string Phrasing::operand(Value value, int outer_rank) {
   is_in_name_ = false;
   room_ = room;
   saved_ = saved;
-  const bool says_something = text.find_first_of("abcdefghijklmnopqrstuvwxyz") != std::string::npos;
-  if (says_something && text.size() <= kLongestName) return text;
-  return letters_.try_emplace(value, format("%{}", letters_.size() + 1)).first->second;
+  if (!text.empty() && text.size() <= kLongestName && !letters_.contains(value)) return text;
+  const auto [letter, is_new] = letters_.try_emplace(value, format("%{}", letters_.size() + 1));
+  if (is_new && !text.empty()) legend_.push_back(format("{} = {}", letter->second, text));
+  return letter->second;
 }
 
 std::string Phrasing::formula(Value value, Side side, int outer_rank) {
@@ -247,7 +248,12 @@ std::string Phrasing::formula(const Inst& inst, Side side, int outer_rank) {
     text += " ? " + formula(inst.arg(1), side, glsl::kChoice + 1);
     return enclosed(glsl::kChoice, text + " : " + formula(inst.arg(2), side, glsl::kChoice));
   }
-  if (inst.op == Op::extract) return format("{}[{}]", formula(inst.arg(0), side, kTightest), inst.imm);
+  if (inst.op == Op::extract) {
+    const TypeInfo& whole = module_.types[body_[inst.arg(0)].type];
+    const std::string member = whole.kind == TypeKind::structure ? member_name(whole, inst.imm) : "";
+    const bool has_name = !member.empty() && member[0] > '9';
+    return formula(inst.arg(0), side, kTightest) + (has_name ? "." + member : format("[{}]", inst.imm));
+  }
   std::string operands;
   for (const Value arg : inst.args()) {
     if (!operands.empty()) operands += ", ";

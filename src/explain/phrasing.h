@@ -20,6 +20,8 @@ class Phrasing {
 
   const std::string& before() const { return before_; }
   const std::string& after() const { return after_; }
+  // "%1 = a + b", for the operands that are too long to repeat.
+  const std::vector<std::string>& legend() const { return legend_; }
   // By the op table, in plain instructions, if nothing else needs what the old side alone computes.
   double saved() const { return saved_; }
 
@@ -54,6 +56,7 @@ class Phrasing {
   bool spells_glsl_ = true, is_in_name_ = false;
   double saved_ = 0;
   std::string before_, after_;
+  std::vector<std::string> legend_;
 };
 
 }  // namespace satura

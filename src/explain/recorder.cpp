@@ -89,6 +89,7 @@ void Recorder::end(const Builder& builder, const Inst& root, Value replacement) 
   const Phrasing phrasing(builder.module(), builder.body(), root, replacement);
   changes_.push_back({source_line(builder.module(), root.origin), phrasing.before(), phrasing.after(),
                       std::exchange(chain_, {}), phrasing.saved()});
+  changes_.back().legend = phrasing.legend();
 }
 
 void Recorder::note(const Search& search) {
@@ -112,6 +113,7 @@ void Recorder::note(const Search& search) {
         .saved = static_cast<double>(saved) / (graph.options().goal == Goal::speed ? cost::kPlain : 1),
         .is_from_search = true,
         .picture = draw_graph(search, node, phrasing)};
+    change.legend = phrasing.legend();
     for (const std::string_view name : chain_of(search, node))
       change.chain.push_back(link_for(graph.rules(), name));
     changes_.push_back(std::move(change));

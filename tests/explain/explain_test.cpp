@@ -53,7 +53,8 @@ class Replayer : public Recorder {
     // The walk tells the builder what it knows of a loop's counters.
     ValueFacts& known = const_cast<Builder&>(first).facts();
     for (const Value value : body.values()) {
-      if (body[value].op == Op::param && first.type_of(value).is_scalar() && first.type_of(value).sort == Sort::integer)
+      if (body[value].op == Op::param && first.type_of(value).is_scalar() &&
+          first.type_of(value).sort == Sort::integer)
         second.facts().assume(value, known.integer(value, LaneMap(), 1));
     }
     const Value result = second.build(root, root.args());
