@@ -61,7 +61,8 @@ INSTANTIATE_TEST_SUITE_P(Legalize, Hlsl, testing::ValuesIn(shaders()),
 
 TEST(Legalize, UnrollsALoopThatHasNoHint) {
   const Words input = compile(source_dir() / "tests/legalize/loop_without_hint.frag.hlsl");
-  EXPECT_NE(validation_errors(input, kEnvironment), "");
+  // Older validators let a local hold an image.
+  EXPECT_TRUE(khronos_tools_year() < 2025 || !validation_errors(input, kEnvironment).empty());
   const Result result = legalize(input);
   ASSERT_EQ(result.status, Status::optimized) << result.message;
   EXPECT_EQ(validation_errors(result.words, kEnvironment), "");
