@@ -25,6 +25,9 @@ constexpr uint32_t kDivisionByConstant = 3 * kPlain;
 // By the number of loops in which a value changes.
 constexpr std::array<uint32_t, 4> kLoopWeight = {1, 3, 6, 8};
 
+// Adreno and Apple compute what is uniform once a draw, and AMD computes its floats in each lane.
+constexpr uint32_t kUniformDiscount = 2;
+
 // Register pressure: a lane that is held, times the lanes that arrive meanwhile.
 constexpr uint32_t kWaitingLanesPerUnit = 8, kDearestWait = kPlain;
 

@@ -20,8 +20,10 @@ inline StepId Machine::append(const Fact& fact, const Step& step) {
 StepId Machine::intern(Fact fact, Step step) {
   uint64_t hash = hash_mix(static_cast<uint64_t>(fact.op) << 32 | fact.variant, 0);
   hash = hash_mix(hash, std::bit_cast<uint64_t>(fact.constant) >> 20);
+  fact.is_uniform = true;
   for (const StepId operand : step.operands) {
     if (!operand) break;
+    fact.is_uniform &= facts_[operand].is_uniform;
     hash = hash_mix(hash, operand.index);
     fact.loop_depth = std::max(fact.loop_depth, facts_[operand].loop_depth);
   }
@@ -33,13 +35,15 @@ StepId Machine::intern(Fact fact, Step step) {
   if (known) return known;
   fact.is_shared = is_shared_;
   step.price *= cost::kLoopWeight[fact.loop_depth];
+  if (fact.is_uniform) step.price /= cost::kUniformDiscount;
   const StepId id = append(fact, step);
   interned_.insert(hash, id);
   return id;
 }
 
-StepId Machine::input(uint32_t loop_depth) {
-  return append({Op::param, static_cast<uint8_t>(std::min<size_t>(loop_depth, cost::kLoopWeight.size() - 1))},
+StepId Machine::input(uint32_t loop_depth, bool is_uniform) {
+  return append({Op::param, static_cast<uint8_t>(std::min<size_t>(loop_depth, cost::kLoopWeight.size() - 1)),
+                 is_uniform},
                 {});
 }
 
@@ -49,7 +53,8 @@ StepId Machine::constant(double value) {
 }
 
 StepId Machine::wire(StepId source) {
-  return append({Op::copy, facts_[source].loop_depth}, {.operands = {source}, .is_wire = true});
+  return append({Op::copy, facts_[source].loop_depth, facts_[source].is_uniform},
+                {.operands = {source}, .is_wire = true});
 }
 
 std::optional<double> Machine::constant_of(StepId step) const {

@@ -17,7 +17,7 @@ class Machine {
   // Whether the instructions that follow have several users, and so will hardly fuse.
   void set_shared(bool is_shared) { is_shared_ = is_shared; }
 
-  StepId input(uint32_t loop_depth);
+  StepId input(uint32_t loop_depth, bool is_uniform = false);
   StepId constant(double value);
   // Stands for its source until it is redirected.
   StepId wire(StepId source);
@@ -40,7 +40,7 @@ class Machine {
   struct Fact {
     Op op = Op::nop;
     uint8_t loop_depth = 0;
-    bool is_shared = false;
+    bool is_uniform = false, is_shared = false;
     uint32_t variant = 0;
     double constant = 0;
   };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/uniformity.h"
 #include "egraph/cost/figures.h"
 #include "ir/post_order.h"
 #include "support/bits.h"
@@ -89,7 +90,8 @@ void Pricing::add_lanes(Value node) {
                                                                     : static_cast<double>(word)));
     }
   }
-  while (lanes.size() < type.lanes) lanes.push_back(machine_.input(graph_.loop_depth(node)));
+  const bool is_uniform = lanes.empty() && is_uniform_source(graph_.module(), graph_.body(), node);
+  while (lanes.size() < type.lanes) lanes.push_back(machine_.input(graph_.loop_depth(node), is_uniform));
 
   Node& entry = nodes_[node];
   entry.lanes = entry.own_lanes = steps_.size();
