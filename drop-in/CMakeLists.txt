@@ -1,4 +1,14 @@
 # A replacement for libSPIRV-Tools-opt. docs/drop-in.md says how to use it.
+get_target_property(includes SPIRV-Tools INTERFACE_INCLUDE_DIRECTORIES)
+list(GET includes 0 header)
+string(APPEND header /spirv-tools/optimizer.hpp)
+if(EXISTS ${header})
+  file(STRINGS ${header} overload REGEX "RegisterSizePasses\\(bool")
+  if(NOT overload)
+    message(FATAL_ERROR "satura: ${header} is too old for the replacement library. Set SATURA_KHRONOS_DIR to a newer SPIRV-Tools.")
+  endif()
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(drop_in_objects OBJECT ${sources})
 target_link_libraries(drop_in_objects PRIVATE satura_static SPIRV-Tools)
