@@ -35,7 +35,8 @@ struct Operand {
 
 // Result type, result id and an annotation's target are implied by where the instruction is kept.
 struct Carried {
-  auto operator<=>(const Carried&) const = default;
+  // With this type, it is made of `==` and `<` where a vector has no `<=>`, as in libc++ 16.
+  std::strong_ordering operator<=>(const Carried&) const = default;
 
   uint32_t opcode = 0;
   std::vector<Operand> operands;
