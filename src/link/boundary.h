@@ -43,7 +43,7 @@ struct Fate {
 
 // What two lanes must have in common to share a location, or to stand for each other.
 struct LaneClass {
-  auto operator<=>(const LaneClass&) const = default;
+  std::strong_ordering operator<=>(const LaneClass&) const = default;
 
   Type scalar;  // In the producer.
   Annotations of_output, of_input;
