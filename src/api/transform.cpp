@@ -43,6 +43,7 @@ Level level_for(const Options& options, const SpecConstants& constants) {
 Module read(std::span<const uint32_t> words, const Options& options, SpecConstants& constants) {
   constants.folds = level_for(options, constants) > Level::none || !constants.settings.empty() ||
                     constants.freezes_all || options.remove_unused;
+  constants.keeps_repeats = options.preserve_spec_constants;
   Module module = read_spirv(words, std::bind_front(&SpecConstants::declare, std::ref(constants)),
                              strictness_for(options));
   mend_as_read(module, options);

@@ -173,7 +173,8 @@ Global SpecConstants::declare_once(Module& module, GlobalInfo constant) {
 
 Global SpecConstants::declare(Module& module, GlobalInfo constant) {
   if (constant.carried.opcode < spv::OpSpecConstantComposite)
-    return folds ? declare_once(module, std::move(constant)) : declare_scalar(module, std::move(constant));
+    return folds && !keeps_repeats ? declare_once(module, std::move(constant))
+                                   : declare_scalar(module, std::move(constant));
   if (!folds) return module.globals.add(std::move(constant));
 
   const bool is_decorated = std::ranges::any_of(

@@ -31,6 +31,7 @@ class SpecConstants {
   std::map<uint32_t, Setting> settings;  // By SpecId.
   bool freezes_all = false;
   bool folds = true;
+  bool keeps_repeats = false;  // Of one SpecId.
 
  private:
   Global declare_scalar(Module& module, GlobalInfo constant);
