@@ -43,7 +43,7 @@ def _change(varying: Varying) -> VaryingChange:
 
 
 def link(modules: Iterable[_marshal.Module], flags: Iterable[str] = ("-O",)) -> Linked:
-    """Takes the stages in any order, and gives them back in that order. They then work only with each other."""
+    """Takes the stages in any order, and keeps that order. They then work only with each other."""
     words, texts = [_marshal.words(module) for module in modules], _marshal.strings(flags)
     stages = (Stage * len(words))(*(Stage(ctypes.addressof(each), len(each), None) for each in words))
     handle = library.satura_link(stages, len(stages), texts, len(texts))
