@@ -52,7 +52,8 @@ class PreparedModule:
     def __init__(self, module: Module, flags: Iterable[str] = ("-O",)) -> None:
         words, texts = _marshal.words(module), _marshal.strings(flags)
         self._handle = library.satura_prepare(words, len(words), texts, len(texts))
-        weakref.finalize(self, library.satura_prepared_destroy, self._handle).atexit = False
+        finalizer = weakref.finalize(self, library.satura_prepared_destroy, self._handle)
+        finalizer.atexit = False  # type: ignore[misc]  # The stubs take this property for a slot.
         self.module = _marshal.read(library.satura_prepared_result(self._handle), depth=1)
 
     def specialize(self, values: Mapping[int, bool | int | float]) -> bytes:
