@@ -35,6 +35,7 @@ void resolve_binding_conflicts(Module& module) {
     Global latest;
   };
   std::vector<User> users;
+  users.reserve(module.entry_points.size());
   // WGSL's `_ = texture;` is a use.
   for (const EntryPoint& entry : module.entry_points)
     users.push_back({variables_used_by(module, entry.function, true)});

@@ -70,6 +70,7 @@ class Splitter {
   std::vector<Global> run() {
     edit_functions(module_, [&](Editor& edit, Value value) { return visit(edit, value); });
     std::vector<Global> replaced;
+    replaced.reserve(wholes_.size());
     for (const auto& [variable, whole] : wholes_) replaced.push_back(variable);
     return replaced;
   }
