@@ -1,3 +1,4 @@
+#include "support/format.h"
 #include "tests/convert/converted.h"
 
 namespace satura::test {
@@ -85,10 +86,7 @@ TEST(Recipes, ExhaustiveInliningLeavesOnlyDontInline) {
 
 TEST(Recipes, ExhaustiveInliningFailsPastTheSizeLimit) {
   std::string text = "layout(binding = 0) buffer B { int n; }; void f0() { atomicAdd(n, 1); }\n";
-  for (int i = 1; i <= 30; ++i) {
-    const std::string call = "f" + std::to_string(i - 1) + "();";
-    text += "void f" + std::to_string(i) + "() { " + call + call + " }\n";
-  }
+  for (int i = 1; i <= 30; ++i) text += format("void f{0}() {{ f{1}(); f{1}(); }}\n", i, i - 1);
   const Result result =
       run(shader("comp", text + "void main() { f30(); }"), {"--inline-entry-points-exhaustive"});
   EXPECT_FALSE(result.ok());
