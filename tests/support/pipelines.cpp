@@ -1,5 +1,7 @@
 #include "tests/support/pipelines.h"
 
+#include <utility>
+
 #include "support/format.h"
 #include "tests/support/tools.h"
 

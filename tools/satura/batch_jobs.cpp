@@ -189,6 +189,7 @@ class Runner {
     flags.options.specialize.insert(flags.options.specialize.end(), pipeline.specialize.begin(),
                                     pipeline.specialize.end());
     std::vector<std::string> sources;
+    sources.reserve(pipeline.stages.size());
     for (const ListedStage& stage : pipeline.stages) sources.push_back(text_of(command_.input / stage.input));
     std::optional<Verdict::Kind> verdict;
     try {

@@ -26,6 +26,7 @@ auto at_place(const std::string& place, Work work) {
 
 Verdict check(std::span<const std::string> paths, const LinkedFiles& linked, const Options& options) {
   std::vector<std::string> outputs;
+  outputs.reserve(linked.result.stages.size());
   for (const Result& stage : linked.result.stages) outputs.emplace_back(to_bytes(stage.words));
   try {
     return check_pipelines(load_stages(paths, linked.inputs, options),
