@@ -105,7 +105,8 @@ FloatNeeds::Origins FloatNeeds::find_origins(Value value) const {
 
   if (inst.op == Op::constant) {
     found.is_rounded = !is_round(sizes.most);
-  } else if (inst.op == Op::fmul || inst.op == Op::dot || has(inst.op, kOfMatrices)) {
+  } else if (inst.op == Op::fmul || inst.op == Op::dot ||
+             (has(inst.op, kOfMatrices) && inst.op != Op::inverse)) {
     found.is_rounded = std::ranges::any_of(inst.args(), is_rounded);
   } else if (inst.op == Op::swizzle || inst.op == Op::fneg || inst.op == Op::fabs || inst.op == Op::fadd ||
              inst.op == Op::fsub) {
@@ -241,7 +242,7 @@ OperandNeed FloatNeeds::of_compared(Value value, Value other) const {
 }
 
 // A coordinate is used smoothly, and derivatives and subgroup operations meet values that were computed
-// alike. Of any other instruction, such as `modf` or `inverse`, nothing is known.
+// alike. Of any other instruction, such as `modf`, nothing is known.
 OperandNeed FloatNeeds::of_carried(const Inst& inst) const {
   if (is_colour_write(module_, inst.form(), body_[inst.arg(0)].type)) return kLinear;
   const TypeKind first = module_.types[body_[inst.arg(0)].type].kind;

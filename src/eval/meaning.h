@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <numbers>
 #include <type_traits>
 
@@ -50,7 +51,8 @@ class Meaning {
     if (op_ <= Op::unpack_snorm_4x8) return d_.set(lane_, unpacked());
     if (op_ <= Op::face_forward) return d_.set(lane_, geometry());
     if (op_ <= Op::insert_lane) return d_.set(lane_, dynamic_lane());
-    if (op_ < Op::transpose) return d_.set(lane_, product());
+    if (op_ <= Op::outer_product) return d_.set(lane_, product());
+    if (op_ <= Op::inverse) return d_.set(lane_, by_cofactors());
     d_.set(lane_, d_.integer(0, lane_ % rows(result_) * result_.count + lane_ / rows(result_)));
   }
 
@@ -374,6 +376,32 @@ class Meaning {
     return sum(depth, [&](uint32_t n) {
       return d_.floating(0, n * height + row) * d_.floating(1, column * depth + n);
     });
+  }
+
+  Float by_cofactors() {
+    const uint32_t size = d_.operand_type(0).count, all = (1U << size) - 1;
+    const Float whole = minor_of(all, all);
+    if (op_ == Op::determinant) return whole;
+    undefined_if(whole == whole.of(0));
+    const uint32_t row = lane_ % size, column = lane_ / size;
+    const Float part = minor_of(all & ~(1U << column), all & ~(1U << row));
+    return ((row + column) % 2 == 0 ? part : -part) / whole;
+  }
+
+  // The determinant of the rows and the columns in two masks, along the first of the columns.
+  Float minor_of(uint32_t row_mask, uint32_t column_mask) {  // NOLINT(misc-no-recursion): four columns at most.
+    const uint32_t first = std::countr_zero(column_mask) * d_.operand_type(0).count;
+    uint32_t left = row_mask;
+    const auto term = [&](uint32_t n) {  // NOLINT(misc-no-recursion)
+      const uint32_t row = std::countr_zero(left);
+      left &= left - 1;
+      const Float entry = d_.floating(0, first + row);
+      if (std::has_single_bit(row_mask)) return entry;
+      return (n % 2 == 0 ? entry : -entry) * minor_of(row_mask & ~(1U << row), column_mask & (column_mask - 1));
+    };
+    Float total = term(0);
+    for (uint32_t n = 1; left != 0; ++n) total = total + term(n);
+    return total;
   }
 
   Float dot(uint32_t left, uint32_t right) {

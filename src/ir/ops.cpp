@@ -76,6 +76,8 @@ Type matrix_result(Types& types, Op op, std::span<const Type> operands) {
     case Op::outer_product:
       if (a.lanes < 2 || a.lanes > 4 || b.lanes < 2 || b.lanes > 4) return {};
       return types.matrix(operands[0], b.lanes);
+    case Op::determinant: return a.count == rows(a) ? a.scalar : Type();
+    case Op::inverse: return a.count == rows(a) ? operands[0] : Type();
     case Op::transpose: return types.matrix(types.with_lanes(a.scalar, a.count), rows(a));
     default: return operands[0];
   }

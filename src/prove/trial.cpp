@@ -249,8 +249,11 @@ Assignment Sampler::draw(const Module& module, const Instance& instance) {
   for (const Instance::Input& input : instance.inputs) {
     const TypeInfo& type = module.types[instance.body[input.param].type];
     const bool is_splat = random_() % 2 == 0;
+    const bool is_unit = type.kind == TypeKind::matrix && input.is_constant && random_() % 8 == 0;
     for (Cells& cells = assignment[input.param]; cells.size() < type.lanes;) {
-      const uint64_t bits = is_splat && !cells.empty()    ? cells[0].bits
+      const bool is_on_diagonal = is_unit && cells.size() % (type.lanes / type.count + 1) == 0;
+      const uint64_t bits = is_unit                       ? encode_float(is_on_diagonal ? 1 : 0, type.bits)
+                            : is_splat && !cells.empty()  ? cells[0].bits
                             : type.sort == Sort::floating ? encode_float(real(), type.bits)
                             : type.sort == Sort::integer  ? integer(type.bits)
                                                           : random_() % 2;

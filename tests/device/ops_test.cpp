@@ -151,6 +151,7 @@ class OpOnDevice : public testing::TestWithParam<size_t> {
         signature.operands[0] = types.matrix(three, 2);
       if (op() == Op::mat_times_vec || op() == Op::outer_product) signature.operands[1] = two;
       if (op() == Op::vec_times_mat) signature.operands[1] = types.matrix(three, 2);
+      if (op() == Op::determinant || op() == Op::inverse) signature.operands[0] = types.matrix(three, 3);
       if (op() == Op::mat_times_mat) signature.operands[1] = types.matrix(two, 4);
     }
     const Type wanted = type_of(op() == Op::bitcast ? Shape{Sort::integer, Shape::kAny} : row.result, open);
