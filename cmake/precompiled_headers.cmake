@@ -1,11 +1,15 @@
-# Parsing these is a quarter of the library's build, and most of a test's. Boost silences GCC's false alarms with
-# pragmas, which GCC 12 forgets in a precompiled header.
-set(common_headers <algorithm> <array> <bit> <functional> <map> <optional> <ranges> <set> <span> <string>
-                   <vector> <fmt/core.h>)
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  list(APPEND common_headers <boost/container/small_vector.hpp>)
+# Parsing these is nearly half of the library's build, and most of a test's.
+set(library_headers <algorithm> <array> <bit> <functional> <map> <optional> <ranges> <set> <span> <string>
+                    <vector> <fmt/core.h>)
+set(common_headers ${library_headers} <cmath> <memory> <ir/module.h> <ir/regions.h> <ir/spirv_names.h> <support/error.h>)
+# Boost silences the false alarms of GCC's optimizer with pragmas, which GCC 12 forgets in a precompiled header.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU OR CMAKE_BUILD_TYPE MATCHES "^(None|Debug)$")
+  set(library_headers ${common_headers})
 endif()
-target_precompile_headers(satura_core PRIVATE ${common_headers})
+target_precompile_headers(satura_core PRIVATE ${library_headers})
+if(SATURA_BUILD_PROVER)
+  target_precompile_headers(satura_refine PRIVATE ${library_headers})
+endif()
 # It chooses how fmt is compiled before it includes it.
 set_source_files_properties(src/support/format.cpp TARGET_DIRECTORY satura_core PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
