@@ -1,6 +1,6 @@
-# Every source joins the library, except the programs in src/*/generator, which run during the build, and the prover.
+# Every source joins the library, except the programs in src/*/generator, which run during the build, and the provers.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/src/([^/]+/generator|prove)/[^/]+$")
+list(FILTER sources EXCLUDE REGEX "/src/([^/]+/generator|prove|refine)/[^/]+$")
 
 add_library(satura_core STATIC ${sources})
 target_include_directories(satura_core PUBLIC . ../include ${CMAKE_CURRENT_BINARY_DIR})

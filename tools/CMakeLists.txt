@@ -47,5 +47,5 @@ target_link_libraries(satura PRIVATE Threads::Threads)
 set_source_files_properties(satura/commands.cpp satura/pipeline_list.cpp satura/report.cpp PROPERTIES COMPILE_OPTIONS "${quick_to_compile}")
 if(SATURA_BUILD_PROVER)
   # The linker keeps the first copy of each inline function, and the prover is built without optimization.
-  target_link_libraries(satura PRIVATE satura_core satura_prover)
+  target_link_libraries(satura PRIVATE satura_core satura_refine)
 endif()

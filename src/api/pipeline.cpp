@@ -59,7 +59,9 @@ class Pipeline {
          {Phase::descriptor_indexes, Phase::variables, Phase::samplers, Phase::components}) {
       if (convert(phase)) simplify_again(true);
     }
+    if (options_.after_stage) options_.after_stage("exact simplification");
     simplify_floats();
+    if (options_.after_stage) options_.after_stage("simplification of floats");
   }
 
   void simplify_again(bool has_only_moves) {

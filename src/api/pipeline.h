@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string_view>
 
 #include "egraph/saturate.h"
 #include "ir/module.h"
@@ -25,6 +26,8 @@ struct PipelineOptions {
   const Options* conversions = nullptr;
   std::vector<std::string>* warnings = nullptr;
   std::function<void(const Search& search)> on_search;
+  std::function<void(std::string_view name)>
+      after_stage;  // But for the last. The module could be written then.
 };
 
 // Functions that no entry point reaches are removed, unless the module has no entry point at all.

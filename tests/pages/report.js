@@ -6,6 +6,7 @@ probe((all, expect) => {
   };
   expect(all("#measure")[0].value === "cost" && column(0).length > 0, "the cost comes first");
   expect(all("#verdicts")[0].textContent.includes("no difference in 5,000") && column(5)[0] === "no difference", "the verdicts");
+  expect(all("#proofs b")[0].textContent.startsWith("5,000 of 5,000 outputs (100%)") && column(6)[0] === "proved", "the proofs");
   set("#measure", "instructions", "change");
   expect(all("#totals b").slice(2).map(figure => figure.textContent).join(" ") === "3,000 1,000 1,000", "the totals");
   const [helped, hurt] = all("#plot path").map(path => path.getBBox());

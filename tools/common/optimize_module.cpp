@@ -78,8 +78,10 @@ Result optimize_text(Module module, const Options& options) {
 
 std::vector<uint32_t> as_words(Module module) { return write_spirv(module, Unused::keep); }
 
-Verdict check(std::string_view bytes, const std::string& place, const Options& options,
-              const Result& result) {
+}  // namespace
+
+Verdict check_result(std::string_view bytes, const std::string& place, const Options& options,
+                     const Result& result) {
   try {
     return check_modules(load_module(bytes, place, options), read_spirv(result.words),
                          {.are_both_spirv = is_spirv(bytes)});
@@ -87,8 +89,6 @@ Verdict check(std::string_view bytes, const std::string& place, const Options& o
     return {.text = format("cannot tell: {}", error.what())};
   }
 }
-
-}  // namespace
 
 void inspect_result(std::span<const uint32_t> words, const Result& result, const OptimizerFlags& flags,
                     double milliseconds) {
@@ -120,7 +120,7 @@ Result optimize_module(std::string_view bytes, const std::string& place, const O
 
   inspect_result(words, result, flags, time.count());
   if (!flags.checks || result.status != Status::optimized) return result;
-  const Verdict found = check(bytes, place, flags.options, result);
+  const Verdict found = check_result(bytes, place, flags.options, result);
   if (verdict != nullptr) *verdict = found.kind;
   if (std::string warning = enforce(found); !warning.empty()) result.warnings.push_back(std::move(warning));
   return result;

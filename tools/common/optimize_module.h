@@ -10,6 +10,10 @@
 
 namespace satura::tool {
 
+// Tests a result against the SPIR-V or IR text that it was made of.
+Verdict check_result(std::string_view bytes, const std::string& place, const Options& options,
+                     const Result& result);
+
 // Prints and validates as the flags ask. Throws if the Khronos validator objects or cannot be run.
 void inspect_result(std::span<const uint32_t> words, const Result& result, const OptimizerFlags& flags,
                     double milliseconds);

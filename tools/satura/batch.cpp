@@ -7,6 +7,7 @@
 #include "common/paths.h"
 #include "satura/batch_jobs.h"
 #include "satura/outputs.h"
+#include "satura/proof_verdict.h"
 #include "support/error.h"
 
 namespace satura::tool {
@@ -14,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string summary(const BatchOutcome& outcome, double seconds) {
+std::string summary(const BatchOutcome& outcome, bool proves, double seconds) {
   const std::vector<ReportRow>& rows = outcome.report.rows;
   uint64_t before = 0, after = 0;
   for (const ReportRow& row : rows) {
@@ -24,8 +25,10 @@ std::string summary(const BatchOutcome& outcome, double seconds) {
   const auto count = [&](std::string_view status) {
     return std::ranges::count(rows, status, &ReportRow::status);
   };
-  return format("{} optimized, {} unchanged, {} failed; {} bytes became {} in {:.2f} s{}{}\n",
-                count("optimized"), count("unchanged"), count("failed"), before, after, seconds,
+  const std::string proved =
+      proves ? format("; {} proved", std::ranges::count(rows, kProved, &ReportRow::proof)) : "";
+  return format("{} optimized, {} unchanged, {} failed{}; {} bytes became {} in {:.2f} s{}{}\n",
+                count("optimized"), count("unchanged"), count("failed"), proved, before, after, seconds,
                 outcome.duplicates == 0 ? "" : format("; {} repeated another input", outcome.duplicates),
                 outcome.up_to_date == 0 ? "" : format("; {} needed no writing", outcome.up_to_date));
 }
@@ -40,6 +43,7 @@ int run(const BatchCommand& command) {
     if (const Result trial = optimize({}, command.flags.options); trial.status == Status::invalid_options)
       throw std::runtime_error(trial.message);
 
+    if (command.proves) expect_prover();
     for (const std::string& file : command.reports) {
       if (!file.ends_with(".html") && !file.ends_with(".json"))
         fail<std::runtime_error>("{}: the name of a report ends in .html or .json", file);
@@ -65,7 +69,7 @@ int run(const BatchCommand& command) {
                  file.ends_with(".json") ? report_as_json(outcome.report) : report_as_page(outcome.report));
     }
     place = output_name("-");
-    write_file("-", summary(outcome,
+    write_file("-", summary(outcome, command.proves,
                             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()));
     return std::ranges::count(outcome.report.rows, "failed", &ReportRow::status) == 0 ? 0 : 1;
   } catch (const std::exception& error) {

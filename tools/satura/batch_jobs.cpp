@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 
+#include "api/conversions.h"
 #include "common/inputs.h"
 #include "common/load.h"
 #include "common/module_file.h"
@@ -12,6 +13,7 @@
 #include "satura/link_files.h"
 #include "satura/outputs.h"
 #include "satura/parallel.h"
+#include "satura/proof_verdict.h"
 #include "satura/sha256.h"
 #include "support/error.h"
 #include "support/printable.h"
@@ -154,6 +156,7 @@ class Runner {
     std::string bytes;
     std::optional<Result> result;
     std::optional<Verdict::Kind> verdict;
+    std::string proof;
     ReportRow row;
     for (const size_t i : modules) {
       Output& output = outputs_[i];
@@ -166,6 +169,7 @@ class Runner {
         if (!result) {
           Result first = optimize_module(bytes, place, command_.flags, &verdict);
           if (!first.ok()) throw std::runtime_error(first.message);
+          if (command_.proves) prove(bytes, place, first, proof, verdict);
           row = command_.reports.empty() ? make_short_row(bytes, first) : make_row(bytes, first);
           result = std::move(first);
         }
@@ -180,7 +184,26 @@ class Runner {
         refuse(output, describe_failure(place, error));
       }
       output.row.verdict = verdict;
+      if (command_.proves)
+        output.row.proof = verdict == Verdict::different ? "the output is different"
+                           : output.error.empty()        ? proof
+                                                         : "there is no output";
     }
+  }
+
+  // Throws if the test of an output without a proof finds a difference.
+  void prove(std::string_view bytes, const std::string& place, Result& result, std::string& proof,
+             std::optional<Verdict::Kind>& verdict) const {
+    const Options& options = command_.flags.options;
+    proof = prove_result(bytes, result, options);
+    if (proof == kProved || result.status != Status::optimized) return;
+    if (!verdict && !changes_meaning(options)) {
+      const Verdict test = check_result(bytes, place, options, result);
+      verdict = test.kind;
+      if (test.kind == Verdict::different) fail<std::runtime_error>("--prove: the output is {}", test.text);
+    }
+    result.warnings.push_back(format(
+        "no proof: {}{}", proof, verdict == Verdict::no_difference ? "; the test found no difference" : ""));
   }
 
   void run_pipeline(size_t number, std::span<const size_t> outputs) {
@@ -212,7 +235,10 @@ class Runner {
         if (i != outputs[0]) outputs_[i].error.clear();
       }
     }
-    for (const size_t i : outputs) outputs_[i].row.verdict = verdict;
+    for (const size_t i : outputs) {
+      outputs_[i].row.verdict = verdict;
+      if (command_.proves) outputs_[i].row.proof = "linked stages are not proved";
+    }
   }
 
   const BatchCommand& command_;

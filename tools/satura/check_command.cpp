@@ -15,6 +15,7 @@
 #include "common/verdict.h"
 #include "satura/folder_entries.h"
 #include "satura/link_files.h"
+#include "satura/proof_verdict.h"
 #include "support/error.h"
 #include "support/printable.h"
 
@@ -41,12 +42,13 @@ Outcome check_files(const std::string& original_path, const std::string& changed
   try {
     const Module original = load(original_path), changed = load(changed_path);
     place.clear();
-    const Verdict verdict =
-        check_modules(original, changed,
-                      {.effort = command.effort, .seed = command.seed, .are_both_spirv = are_both_spirv});
+    const Verdict verdict = (command.proves ? prove_modules : check_modules)(
+        original, changed,
+        {.effort = command.effort, .seed = command.seed, .are_both_spirv = are_both_spirv});
     return {.status = verdict.kind, .text = verdict.text};
   } catch (const Unsupported& error) {
-    return {.status = Verdict::cannot_tell, .text = format("cannot tell: {}: {}", place, error.what())};
+    return {.status = Verdict::cannot_tell,
+            .text = format("{}: {}: {}", command.proves ? "no proof" : "cannot tell", place, error.what())};
   } catch (const std::exception& error) {
     return {.text = describe_failure(place, error)};
   }
@@ -146,18 +148,19 @@ int check_folders(const CheckCommand& command) {
     Outcome outcome = outcomes[i].get();
     ++counts[outcome.status];
     // The last line is the same for all that pass.
-    if (outcome.status == Verdict::no_difference) outcome.text.erase(outcome.text.rfind('\n'));
+    if (outcome.status == Verdict::no_difference && !command.proves)
+      outcome.text.erase(outcome.text.rfind('\n'));
     show(outcome, portable_text_of(paths[i]) + ": ");
   }
   for (const fs::path& path : others) {
     if (!own.contains(path))
       report("warning", format("{} has no original, and is not checked", text_of(changed / path)));
   }
-  write_file(
-      "-",
-      format("{} module{}: {} with no difference found, {} different, {} without a verdict, {} unreadable\n",
-             paths.size(), paths.size() == 1 ? "" : "s", counts[Verdict::no_difference],
-             counts[Verdict::different], counts[Verdict::cannot_tell], counts[CheckCommand::kTrouble]));
+  write_file("-", format("{} module{}: {} {}, {} different, {} without a {}, {} unreadable\n", paths.size(),
+                         paths.size() == 1 ? "" : "s", counts[Verdict::no_difference],
+                         command.proves ? kProved : "with no difference found", counts[Verdict::different],
+                         counts[Verdict::cannot_tell], command.proves ? "proof" : "verdict",
+                         counts[CheckCommand::kTrouble]));
   for (const int status : {int{Verdict::different}, CheckCommand::kTrouble, int{Verdict::cannot_tell}}) {
     if (counts[status] != 0) return status;
   }
@@ -168,7 +171,9 @@ int check_folders(const CheckCommand& command) {
 
 int run(const CheckCommand& command) {
   try {
+    if (command.proves) expect_prover();
     if (command.paths.size() > 2) {
+      if (command.proves) fail<std::runtime_error>("--prove takes two modules or two folders, not pipelines");
       const Outcome outcome = check_pipeline_files(command);
       show(outcome, "");
       return outcome.status;

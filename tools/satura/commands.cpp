@@ -56,6 +56,7 @@ Command parse(CLI::App& app, std::vector<std::string> arguments) {
   check.add_option("CHANGED", pair.paths)->required();
   check.add_option("--effort", pair.effort)->check(CLI::Range(1U, 1000000U));
   check.add_option("--seed", pair.seed);
+  check.add_flag_callback("--prove", [&pair] { pair.proves = true; });
 
   BatchCommand tree{.flags = flags};
   std::string input, output, baseline;
@@ -66,6 +67,7 @@ Command parse(CLI::App& app, std::vector<std::string> arguments) {
   CLI::Option* reports = batch.add_option("--report", tree.reports)->allow_extra_args(false);
   batch.add_option("--baseline", baseline)->needs(reports)->check(is_named);
   batch.add_option("--pipelines", tree.pipelines)->check(is_named);
+  batch.add_flag_callback("--prove", [&tree] { tree.proves = true; });
 
   LinkCommand pipeline{.flags = flags};
   CLI::App& link = *app.add_subcommand("link");
@@ -88,7 +90,7 @@ Command parse(CLI::App& app, std::vector<std::string> arguments) {
     const std::vector<std::string> unknown = app.remaining(true);
     if (error.get_exit_code() != 0 && !unknown.empty())
       fail_unknown_argument(unknown.front(), {"--timeout", "--html", "--effort", "--seed", "--report",
-                                              "--baseline", "--pipelines"});
+                                              "--baseline", "--pipelines", "--prove"});
     throw;
   }
   pair.paths.insert(pair.paths.begin(), original);

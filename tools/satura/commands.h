@@ -32,6 +32,7 @@ struct CheckCommand {
 
   std::vector<std::string> paths;  // The originals, and then what they became.
   uint32_t effort = 1, seed = 0;
+  bool proves = false;
 };
 
 struct BatchCommand {
@@ -40,6 +41,7 @@ struct BatchCommand {
   std::string pipelines;
   OptimizerFlags flags;
   unsigned threads = 0;  // Zero for one on each core.
+  bool proves = false;
 };
 
 struct LinkCommand {

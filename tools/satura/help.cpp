@@ -15,7 +15,7 @@ struct CommandHelp {
 };
 
 constexpr std::array<CommandHelp, 6> kCommands = {{
-    {"batch", "DIR -o OUT [-j N] [--pipelines FILE] [--report FILE] [--baseline DIR] [FLAGS]",
+    {"batch", "DIR -o OUT [-j N] [--pipelines FILE] [--report FILE] [--baseline DIR] [--prove] [FLAGS]",
      "Optimize every .spv file under DIR into the same place under OUT.", R"(
   -o OUT               An output that would not change is left alone.
   -j N                 Use N threads. The default is one for each core.
@@ -23,6 +23,7 @@ constexpr std::array<CommandHelp, 6> kCommands = {{
   --keep-locations     Do not pack the varyings of those.
   --report FILE        Write each shader's change to an .html or .json file. May be repeated.
   --baseline DIR       Report against the modules under DIR, not against the inputs.
+  --prove              Prove that each output computes what its input did, or else test it.
 )",
      true},
     {"link", "STAGE... -o DIR [--keep-locations] [--report FILE.json] [FLAGS]",
@@ -33,17 +34,18 @@ constexpr std::array<CommandHelp, 6> kCommands = {{
   --report FILE.json   Also write what was removed, and where each varying went, for scripts.
 )",
      true},
-    {"check", "[--effort N] [--seed N] ORIGINAL... CHANGED...",
+    {"check", "[--prove] [--effort N] [--seed N] ORIGINAL... CHANGED...",
      "Run two modules, folders or pipelines on the same inputs.", R"(
   A.spv B.spv          Two modules.
   DIR1 DIR2            The .spv files of two folders, in pairs.
   A.vert.spv A.frag.spv B.vert.spv B.frag.spv
                        Two pipelines. A folder may stand for the second, as after satura link.
+  --prove              Also prove, for every input, that the second may stand in for the first.
   --effort N           Try N times as many inputs, for N times as long.
   --seed N             Start with other inputs.
 
 The exit status is 0 if no difference is found, 1 if one is, 2 for a bad file, and 3 if satura
-cannot tell, as when it reaches too little of the code.
+cannot tell, as when it reaches too little of the code. With --prove, 0 is a proof and 3 is none.
 )"},
     {"explain", "[--html FILE] [FLAGS] [INPUT]",
      "List each expression that changes, the rules that did it, and what stood in the way.", R"(

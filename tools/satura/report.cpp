@@ -71,6 +71,7 @@ Json to_json(const ReportRow& row) {
           {"baseline", to_json(row.baseline)},
           {"output", to_json(row.output)},
           {"check", to_json(row.verdict)},
+          {"proof", row.proof.empty() ? Json() : Json(row.proof)},
           {"hash", row.output ? Json(row.hash) : Json()},
           {"unused_bindings", std::move(bindings)},
           {"unused_inputs", std::move(inputs)}};

@@ -29,6 +29,7 @@ struct ReportRow {
   std::string message;
   std::optional<Size> input, baseline, output;
   std::optional<Verdict::Kind> verdict;  // Of `--check`.
+  std::string proof;                     // With `--prove`: kProved, or why not.
   std::string hash;                      // Of the output.
   UnusedVariables unused;
 };

@@ -32,6 +32,7 @@ constexpr std::string_view kReportBody = R"(<h1>satura report</h1>
 <p id="meaning">The cost is an estimate of the GPU instructions that the arithmetic takes, after the clean-up that any driver
 does. It is no timing. -O may add SPIR-V instructions to lower it.</p>
 <p id="verdicts" hidden></p>
+<details id="proofs" hidden><summary></summary><ul></ul></details>
 <section id="troubles" hidden><h2>Not compared, or left unchanged</h2><details><summary></summary><ul></ul></details></section>
 <h2>Change of each shader, from most helped to most hurt</h2>
 <svg id="plot" viewBox="0 0 1100 240" role="img" aria-label="Change of each shader">
@@ -46,6 +47,7 @@ does. It is no timing. -O may add SPIR-V instructions to lower it.</p>
 <th data-key="name"><button>Shader</button></th><th data-key="before"><button>Baseline</button></th>
 <th data-key="after"><button>satura</button></th><th data-key="difference"><button>Difference</button></th>
 <th data-key="change"><button>Change</button></th><th data-key="check"><button>Check</button></th>
+<th data-key="proof"><button>Proof</button></th>
 </tr></thead><tbody></tbody></table>
 <button id="more"></button>
 )";
@@ -55,7 +57,7 @@ constexpr std::string_view kReportScript = R"js(
 const find = query => document.querySelector(query);
 const report = JSON.parse(find("#data").textContent);
 const PAGE = 200, LEFT = 60, WIDTH = 1030, TOP = 12, HEIGHT = 216;
-const checked = report.shaders.filter(shader => shader.check);
+const checked = report.shaders.filter(shader => shader.check), tried = report.shaders.filter(shader => shader.proof);
 let rows = [], order = {key: "change", sign: -1}, shown = PAGE;
 
 const number = n => n.toLocaleString("en-US", {maximumFractionDigits: 0});
@@ -104,6 +106,7 @@ function drawTable() {
     for (const text of [row.name, number(row.before), number(row.after), number(row.difference)]) add(line, "td", text);
     add(line, "td", percent(row.change), row.kind);
     if (checked.length) add(line, "td", row.check);
+    if (tried.length) add(line, "td", row.proof === "proved" ? "proved" : "none").title = row.proof;
   }
   for (const head of document.querySelectorAll("th"))
     head.setAttribute("aria-sort", head.dataset.key !== key ? "none" : sign > 0 ? "ascending" : "descending");
@@ -117,8 +120,8 @@ function draw() {
   const has = size => size && size[measure] !== null;
   rows = report.shaders.filter(shader => has(shader.baseline) && has(shader.output)).map(shader => {
     const before = shader.baseline[measure], after = shader.output[measure], difference = after - before;
-    return {name: shader.name, check: shader.check ?? "", before, after, difference, change: difference / Math.max(before, 1),
-            kind: difference < 0 ? "helped" : difference > 0 ? "hurt" : "same"};
+    return {name: shader.name, check: shader.check ?? "", proof: shader.proof ?? "", before, after, difference,
+            change: difference / Math.max(before, 1), kind: difference < 0 ? "helped" : difference > 0 ? "hurt" : "same"};
   }).sort((a, b) => a.change - b.change);
   find("#scope").textContent = `${number(rows.length)} shaders, compared with ${report.baseline}.`;
   drawTotals(report.totals[measure]);
@@ -128,14 +131,20 @@ function draw() {
 
 const troubles = report.shaders.filter(shader => shader.message);
 find("#troubles").hidden = troubles.length === 0;
-find("summary").textContent = `${number(troubles.length)} of ${number(report.shaders.length)}`;
-find("details").open = troubles.length <= 10;
-for (const shader of troubles) add(find("ul"), "li", shader.message);
+find("#troubles summary").textContent = `${number(troubles.length)} of ${number(report.shaders.length)}`;
+find("#troubles details").open = troubles.length <= 10;
+for (const shader of troubles) add(find("#troubles ul"), "li", shader.message);
 
 find("#verdicts").hidden = find("th[data-key=check]").hidden = checked.length === 0;
 const verdicts = kind => number(checked.filter(shader => shader.check === kind).length);
-find("#verdicts").append(`--check found no difference in ${verdicts("no difference")}, could not tell for ${verdicts("cannot tell")}, and `);
+find("#verdicts").append(`The test found no difference in ${verdicts("no difference")}, could not tell for ${verdicts("cannot tell")}, and `);
 add(find("#verdicts"), "span", `found a difference in ${verdicts("different")}.`, verdicts("different") === "0" ? "" : "hurt");
+
+const unproved = tried.filter(shader => shader.proof !== "proved"), proved = tried.length - unproved.length;
+find("#proofs").hidden = find("th[data-key=proof]").hidden = tried.length === 0;
+add(find("#proofs summary"), "b", `${number(proved)} of ${number(tried.length)} outputs (${Math.floor(100 * proved / tried.length)}%) are proved`);
+find("#proofs summary").append(" to compute what their inputs did.", unproved.length ? " Open this for the others." : "");
+for (const shader of unproved) add(find("#proofs ul"), "li", `${shader.name}: ${shader.proof}`);
 
 find("#measure").onchange = draw;
 find("#kind").onchange = find("#filter").oninput = () => { shown = PAGE; drawTable(); };

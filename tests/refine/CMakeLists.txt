@@ -1,0 +1,7 @@
+if(SATURA_BUILD_PROVER)
+  target_link_libraries(refine_test PRIVATE satura_core satura_refine)
+  add_dependencies(refine_test satura)
+else()
+  set_target_properties(refine_test PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_tests_properties(refine PROPERTIES DISABLED ON)
+endif()
