@@ -389,19 +389,17 @@ class Meaning {
   }
 
   // The determinant of the rows and the columns in two masks, along the first of the columns.
-  Float minor_of(uint32_t row_mask, uint32_t column_mask) {  // NOLINT(misc-no-recursion): four columns at most.
+  Float minor_of(uint32_t row_mask, uint32_t column_mask) {
     const uint32_t first = std::countr_zero(column_mask) * d_.operand_type(0).count;
-    uint32_t left = row_mask;
-    const auto term = [&](uint32_t n) {  // NOLINT(misc-no-recursion)
+    if (std::has_single_bit(row_mask)) return d_.floating(0, first + std::countr_zero(row_mask));
+    return sum(std::popcount(row_mask), [&](uint32_t n) -> Float {
+      uint32_t left = row_mask;
+      for (uint32_t skipped = 0; skipped < n; ++skipped) left &= left - 1;
       const uint32_t row = std::countr_zero(left);
-      left &= left - 1;
       const Float entry = d_.floating(0, first + row);
-      if (std::has_single_bit(row_mask)) return entry;
-      return (n % 2 == 0 ? entry : -entry) * minor_of(row_mask & ~(1U << row), column_mask & (column_mask - 1));
-    };
-    Float total = term(0);
-    for (uint32_t n = 1; left != 0; ++n) total = total + term(n);
-    return total;
+      return (n % 2 == 0 ? entry : -entry) *
+             minor_of(row_mask & ~(1U << row), column_mask & (column_mask - 1));
+    });
   }
 
   Float dot(uint32_t left, uint32_t right) {

@@ -179,7 +179,7 @@ void Executor::summarize(const Loop& loop, const Path& entry, LoopSummary& summa
   loop_ = summary.parent;
   site_ = site;
   summary.repeats = next ? next->guard : kNever;
-  path_ = next ? std::move(*next) : begun;
+  path_ = std::move(next).value_or(begun);
   for (LoopVariable& variable : summary.variables) {
     variable.first = doubts_.in_full(variable.first);
     variable.next = doubts_.in_full(read(variable.slot));

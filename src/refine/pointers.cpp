@@ -145,9 +145,9 @@ void Executor::descend(Pointer& pointer, Term index) {
   const bool is_struct = whole.kind == TypeKind::structure;
   const bool is_physical = pointer.place.object && terms_[pointer.place.offset].format == kAddress;
   if (is_struct && !number) stop("the index of a member is not constant");
-  if (!is_struct && !is_physical &&
-      !(number && *number < std::max<uint64_t>(whole.count, whole.length ? 1 : 0)))
-    trap_unless_below(index, length_of(pointer));
+  // A length that is specialized is at least one.
+  const bool is_inside = number && *number < std::max<uint64_t>(whole.count, whole.length ? 1 : 0);
+  if (!is_struct && !is_physical && !is_inside) trap_unless_below(index, length_of(pointer));
 
   pointer.is_whole_local = false;
   const Type type = pointer.pointee;
@@ -319,10 +319,21 @@ void Executor::store(const Pointer& pointer, const LaneList& value, Form form) {
 
   const std::vector<Pointer> scalars = scalars_at(pointer);
   check_access(pointer, scalars, form);
-  Lane state = read(*pointer.slot);
-  for (size_t i = 0; i < scalars.size(); ++i)
-    state.term = workspace_.memory.store(state.term, scalars[i].place, doubts_.observed(lanes[i]));
-  settle(state);
+  const auto is_unset = [&](const Lane& lane) { return doubts_.where_undefined(lane.doubts) == kAlways; };
+  const auto state_after = [&](bool skips_unset) {
+    Lane state = read(*pointer.slot);
+    for (size_t i = 0; i < scalars.size(); ++i) {
+      if (skips_unset && is_unset(lanes[i])) continue;
+      state.term = workspace_.memory.store(state.term, scalars[i].place, doubts_.observed(lanes[i]));
+    }
+    settle(state);
+    return state;
+  };
+  Lane state = state_after(false);
+  // What was there before will do for an undefined value.
+  if (side_ == Side::original && !is_probing_ && !workspace_.sweeper.is_offered(state.term) &&
+      std::ranges::any_of(lanes, is_unset))
+    state = state_after(true);
   edit(*pointer.slot) = state;
 }
 

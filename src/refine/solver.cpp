@@ -194,7 +194,7 @@ class Encoder {
         std::ranges::any_of(node.args, [&](Term arg) { return terms_[arg].format.is_float(); });
     if ((node.kind == Kind::apply || node.kind == Kind::to_bits) && sees_bits)
       return context_.constant(context_.int_symbol(static_cast<int>(term.index)), sort_of(node.format));
-    const z3::expr opaque = unknown(node, args, sort_of(node.format));
+    z3::expr opaque = unknown(node, args, sort_of(node.format));
     if (node.kind == Kind::apply) return opaque;
     return sees_bits ? of_reals(node, args, opaque) : of_integers(node, args, opaque);
   }

@@ -261,7 +261,8 @@ TEST_F(Evaluate, InvertsByCofactors) {
   expect_about(Op::determinant, {matrix(2, 1, 2, 3, 4)}, f(32, -2));
   expect_about(Op::determinant, {matrix(4, 1, 2, 3, 4, 0, 2, 1, 5, 3, 0, 1, 2, 1, 1, 0, 2)}, f(32, 20));
   expect_about(Op::inverse, {matrix(2, 1, 2, 3, 4)}, matrix(2, -2, 1, 1.5, -0.5));
-  expect_about(Op::inverse, {matrix(3, 1, 2, 3, 0, 1, 4, 5, 6, 0)}, matrix(3, -24, 18, 5, 20, -15, -4, -5, 4, 1));
+  expect_about(Op::inverse, {matrix(3, 1, 2, 3, 0, 1, 4, 5, 6, 0)},
+               matrix(3, -24, 18, 5, 20, -15, -4, -5, 4, 1));
 }
 
 TEST_F(Evaluate, RoundsToZeroAtTheDeclaredWidths) {

@@ -205,6 +205,8 @@ TEST(NearMisses, Memory) {
          {"OpMemoryBarrier 1 72; store %a0, 2", "store %a0, 1; store %a0, 2"});
   expect("%p = load %a0; %s: i32 = OpAtomicIAdd %b0 1 0 1; %q = load %a0; %r = iadd %p, %q; store @n, %r", {},
          {"%p = load %a0; %s: i32 = OpAtomicIAdd %b0 1 0 1; %r = iadd %p, %p; store @n, %r"});
+  expect("store %a0, i32(undef)", {"store %a0, %i", ""}, {"store %a1, %i"});
+  expect("", {}, {"store %a0, i32(undef)"});
   expect("%p = load %a0 [ordered, OpLoad Volatile]", {}, {""});
   expect("store %a0, 1; if %c { discard }", {}, {"if %c { discard }; store %a0, 1"});
 }
