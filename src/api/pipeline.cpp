@@ -11,6 +11,7 @@
 #include "passes/assigned_resources.h"
 #include "passes/debug_bindings.h"
 #include "passes/inline_calls.h"
+#include "passes/leave_unset.h"
 #include "passes/legalize.h"
 #include "passes/legalize_operands.h"
 #include "passes/local_decorations.h"
@@ -268,6 +269,9 @@ class Pipeline {
 
   void fit_consumers(FunctionId id) {
     if (lower_for_consumers(module_, module_.functions[id])) check(id, "lower_for_consumers");
+    const bool is_for_speed = options_.level == Level::saturate || options_.level == Level::thorough;
+    if (is_for_speed && !options_.out_of_ssa && leave_unset(module_, module_.functions[id]))
+      check(id, "leave_unset");
     mend_local_decorations(module_, module_.functions[id]);
   }
 
