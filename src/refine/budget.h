@@ -1,4 +1,5 @@
-// A proof counts its steps and never looks at a clock, so its verdict is the same on any machine.
+// A proof counts its steps and never looks at a clock, so its verdict is the same on any machine. What it
+// keeps costs a step for every two or three bytes, which bounds its memory too.
 #pragma once
 
 #include <algorithm>

@@ -20,7 +20,7 @@ Cond Conditions::node(const Node& wanted) {
   const uint64_t hash = hash_of(wanted.atom.index, wanted.yes.index, wanted.no.index);
   if (const Cond known = interned_.find(hash, [&](Cond other) { return nodes_[other] == wanted; }))
     return known;
-  budget_.spend(8);
+  budget_.spend(16);
   const Cond cond = nodes_.add(wanted);
   interned_.insert(hash, cond);
   return cond;

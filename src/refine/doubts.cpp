@@ -34,6 +34,7 @@ Doubts DoubtSets::of(std::vector<Doubt> doubts) {
     hash = hash_mix(hash_mix(hash, uint64_t{concern.term.index} << 32 | concern.cond.index), when.index);
   if (const Doubts known = interned_.find(hash, [&](Doubts other) { return sets_[other] == set; }))
     return known;
+  budget_.spend(32 + 8 * set.size());
   const Doubts added = sets_.add(std::move(set));
   interned_.insert(hash, added);
   return added;

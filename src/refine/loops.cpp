@@ -44,6 +44,7 @@ void Executor::run_loop(Value at) {
   }
 
   const size_t first_edge = edges_.size();
+  site_ = site;
   if (side_ == Side::changed && !is_probing_) {
     Hazards outer = std::exchange(hazards_, {});
     give_symbols(summary);
@@ -159,6 +160,7 @@ LoopSummary Executor::probe(const Loop& loop, const Path& entry) {
 }
 
 void Executor::give_symbols(LoopSummary& summary) {
+  workspace_.sites[Term(terms_.size())] = site_;
   summary.marker = terms_.symbol(kToken, {summary.parent});
   for (LoopVariable& variable : summary.variables) {
     Lane& current = variable.current;

@@ -15,7 +15,7 @@ struct Proof {
   uint64_t steps = 0;
 };
 
-// About ten seconds' work.
+// Ten to twenty seconds' work.
 constexpr uint64_t kUsualSteps = 400'000'000;
 
 // Both are as the reader left them. The verdict depends on nothing but the arguments.

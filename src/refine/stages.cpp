@@ -1,16 +1,20 @@
 #include "refine/stages.h"
 
+#include <algorithm>
 #include <memory>
 
 #include "api/conversions.h"
 #include "api/rule_options.h"
 #include "api/transform.h"
 #include "api/write.h"
+#include "ir/consumers.h"
 #include "spirv/reader.h"
 #include "support/error.h"
 
 namespace satura::refine {
 namespace {
+
+constexpr uint64_t kStepsOfAllStages = kUsualSteps * 3 / 2;
 
 // The optimizer's own way of reading folds specialization constants, so it serves only where they are set.
 Module read_input(std::span<const uint32_t> words, const Options& options) {
@@ -29,6 +33,8 @@ std::vector<Stage> early_stages(std::span<const uint32_t> input, const Options& 
   PipelineOptions pipeline = pipeline_options(options, rules.rulebook());
   pipeline.after_stage = [&](std::string_view name) {
     Module copy(module);
+    // Or zero would stand for what is undefined, and bind the later stages.
+    copy.consumers = Consumers::none;
     stages.push_back({std::string(name), write_spirv(copy, Unused::drop)});
   };
   run_pipeline(module, pipeline);
@@ -41,7 +47,8 @@ Proof prove_stages(const Module& input, std::span<const Stage> stages) {
   for (size_t i = 0; i < stages.size(); ++i) {
     if (i > 0 && stages[i].words == stages[i - 1].words) continue;
     auto after = std::make_unique<Module>(read_spirv(stages[i].words));
-    const Proof step = prove_refinement(before ? *before : input, *after);
+    const Proof step = prove_refinement(before ? *before : input, *after,
+                                        std::min(kUsualSteps, kStepsOfAllStages - whole.steps));
     whole.steps += step.steps;
     whole.is_over_reals |= step.is_over_reals;
     if (!step.is_proved)

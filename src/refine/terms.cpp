@@ -20,7 +20,7 @@ Term Terms::intern(Node node) {
            other.radius == node.radius && other.args == node.args && other.cases == node.cases;
   });
   if (known) return known;
-  budget_.spend(100);
+  budget_.spend(200);
   derive_facts(node, Term(nodes_.size()));
   const Term term = nodes_.add(std::move(node));
   interned_.insert(hash, term);
