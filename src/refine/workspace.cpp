@@ -33,7 +33,10 @@ std::string Workspace::describe(const Site& site) const {
       inst.op == Op::carried ? grammar::find_instruction(site.module->forms[inst.form()].inst.opcode)
                              : nullptr;
   const std::string_view what = spec != nullptr ? spec->name : info(inst.op).name;
-  const SourceLine line = source_line(*site.module, inst.origin);
+  // A loop goes by the first line inside it.
+  SourceLine line = source_line(*site.module, inst.origin);
+  for (Value at = site.value; inst.op == Op::loop && line.number == 0 && at < inst.link(); at = at.next())
+    line = source_line(*site.module, function.body[at].origin);
   if (line.number != 0) return format("{} at {}:{}", what, printable(line.file), line.number);
   const std::string name = name_in(function.annotations);
   return format("{} in {}", what, name.empty() ? "a function without a name" : printable(name));
