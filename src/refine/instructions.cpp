@@ -117,6 +117,11 @@ void Executor::finish_result(const Inst& inst, Datum& result) {
     settle(lane);
     if (is_loose && terms_[lane.term].format.is_float())
       lane.doubts = doubts_.with(lane.doubts, {{Flaw::loosened, lane.term}});
+    if (has(inst.op, kCompares) && has(inst.op, kKeepsNan) && !is_probing_ && !terms_.bits_of(lane.term)) {
+      const Cond holds = terms_.cond_of(lane.term);
+      workspace_.nan_outcomes[static_cast<size_t>(side_)].insert(
+          inst.op >= Op::fequ ? holds : conditions_.negation(holds));
+    }
     const bool is_number = terms_[lane.term].format.bits == 32 && !terms_.bits_of(lane.term);
     if (computes && is_number && !is_probing_ && side_ == Side::changed)
       (is_relaxed ? workspace_.relaxed_results : workspace_.full_results).insert(lane.term);

@@ -89,6 +89,11 @@ class EntryProver {
            "memory or an effect may differ");
     for (const auto& [concern, when] : after.hazards)
       expect(prover.has_hazard({concern, when}), "there may be a new hazard");
+    const auto& [nans_after, nans_before] = workspace.nan_outcomes;
+    for (const Cond outcome : nans_after) {
+      if (!nans_before.contains(outcome) && nans_before.contains(graph.conditions.negation(outcome)))
+        fail<NoProof>("a comparison of the changed module sends a NaN the other way");
+    }
     const auto is_cut = [](const Hazards::value_type& hazard) { return hazard.first.flaw == Flaw::cut; };
     for (const auto& [concern, when] : before.hazards) {
       if (concern.flaw == Flaw::kept_full && std::ranges::any_of(after.hazards, is_cut))

@@ -1,6 +1,7 @@
 // What the execution of the changed module, which comes first, leaves for that of the original.
 #pragma once
 
+#include <array>
 #include <set>
 #include <string>
 #include <vector>
@@ -62,6 +63,8 @@ struct Workspace {
 
   std::vector<LoopSummary> loops;
   std::set<Term> relaxed_results, full_results;
+  // For each side's comparisons of floats, the outcome that a NaN shares. The reals cannot tell.
+  std::array<std::set<Cond>, 2> nan_outcomes;
   std::map<Term, Site> sites;      // By the first term that each instruction made.
   std::set<uint32_t> trip_counts;  // Of the loops that have one.
   bool uses_reals = false, has_exact_floats = false;

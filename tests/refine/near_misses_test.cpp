@@ -140,6 +140,10 @@ TEST(NearMisses, ExactFloatsKeepTheirBits) {
   expect("%r = fmul %x, 1.0 [precise]; store @f, %r", {"store @f, %x"}, {});
   expect("store @f, %x", {},
          {"%r = fmul %x, 1.0 ~; store @f, %r", "%r = fmul %x, 1.0 [precise]; store @f, %r"});
+  expect("%t = flt %x, %y ~; %n = select %t, 1, 0; store @n, %n",
+         {"%t = fleu %y, %x ~; %n = select %t, 0, 1; store @n, %n"},
+         {"%t = fle %y, %x ~; %n = select %t, 0, 1; store @n, %n",
+          "%t = fltu %x, %y ~; %n = select %t, 1, 0; store @n, %n"});
   expect("store @f, -0.0", {}, {"store @f, 0.0"});
   expect("%t = fneu %x, %x ~; %n = select %t, 1, 0; store @n, %n",
          {"%t = isnan %x ~; %n = select %t, 1, 0; store @n, %n"}, {"store @n, 0"});
