@@ -49,6 +49,15 @@ std::vector<uint32_t> shrink(std::vector<uint32_t> failing, const std::function<
         if (start < failing.size()) edit(start, length, false);
       }
     }
+    // Where the plainest alternative does not fail, the one before this may. If it asks for fewer choices,
+    // those that are left over must go with it, or the later ones would change their meaning.
+    for (size_t i = 0; i < failing.size(); ++i) {
+      if (failing[i] < 2) continue;
+      std::vector<uint32_t> candidate = failing;
+      --candidate[i];
+      while (!attempt(candidate) && i + 1 < candidate.size() && candidate[i + 1] == 0)
+        candidate.erase(candidate.begin() + static_cast<ptrdiff_t>(i) + 1);
+    }
   }
   return failing;
 }
