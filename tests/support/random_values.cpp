@@ -255,6 +255,8 @@ bool RandomValues::choose_types(Op op, Type& result, std::vector<Type>& operands
     const uint32_t count = types[result].bits * types[result].lanes / types[operands[0]].bits;
     if (count == 0 || count > 4) return false;
     operands[0] = types.with_lanes(operands[0], count);
+    // Types that are drawn alike would make this op rare.
+    if (operands[0] == result) operands[0] = types.numeric(Sort::integer, types[result].bits, count);
     if (operands[0] == result) return false;
   }
   return result_type(types, op, operands, result) == result &&
