@@ -380,7 +380,7 @@ class Meaning {
 
   Float by_cofactors() {
     const uint32_t size = d_.operand_type(0).count, all = (1U << size) - 1;
-    const Float whole = minor_of(all, all);
+    Float whole = minor_of(all, all);
     if (op_ == Op::determinant) return whole;
     undefined_if(whole == whole.of(0));
     const uint32_t row = lane_ % size, column = lane_ / size;
